@@ -15,6 +15,7 @@ const TOKEN_ERRORS = new Set([
   "token_revoked",
   "token_expired",
   "not_allowed_token_type",
+  "user_removed_from_team",
 ]);
 
 const INVITE = "type /invite @friction in that channel";
@@ -29,6 +30,7 @@ const FIXES = new Map(
     no_such_subteam: "Check the user-group id in the config.",
     plan_upgrade_required: "User groups need a paid Slack plan; list user ids instead.",
     team_access_not_granted: "Ask an admin of the organisation to add the app to this workspace.",
+    team_disabled: "The workspace is disabled. Ask its owner, or install the app in another.",
     restricted_action: ASK_ADMIN,
     restricted_action_read_only_channel: ASK_ADMIN,
     restricted_action_thread_only_channel: ASK_ADMIN,

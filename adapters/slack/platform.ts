@@ -53,9 +53,11 @@ export function createSlack(options: PlatformOptions, timeLimit = TIME_LIMIT): S
   }
 
   if (appToken) {
-    const installerOptions = { clientOptions: web.clientOptions() };
-    const receiver = new SocketModeReceiver({ appToken, logger, installerOptions, autoReconnectEnabled: false });
-    socket = new Socket(serve(receiver), log, timeLimit);
+    const newReceiver = () => {
+      const installerOptions = { clientOptions: web.clientOptions() };
+      return new SocketModeReceiver({ appToken, logger, installerOptions, autoReconnectEnabled: false });
+    };
+    socket = serve(new Socket(newReceiver, log, timeLimit));
   } else if (signingSecret) {
     http = serve(new HTTPReceiver({ signingSecret, logger, endpoints: EVENTS_PATH, bodyLimit: BODY_LIMIT }));
   }

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { SocketModeReceiver } from "@slack/bolt";
+import type { App, Receiver, SocketModeReceiver } from "@slack/bolt";
 import type { Log } from "../../src/log.ts";
 import { MINUTE, SECOND } from "../../src/text/time.ts";
-import { within } from "../../src/within.ts";
-import { explained, type Failure, failureOf } from "./failure.ts";
+import { type Connection, openConnection } from "./connection.ts";
+import { explained, type Failure } from "./failure.ts";
 
 const FIRST_WAIT = 250;
 const LONGEST_WAIT = MINUTE;
@@ -11,31 +11,30 @@ const LONGEST_WAIT = MINUTE;
 const STEADY = 10 * SECOND;
 
 /**
- * Keeps one Socket Mode connection up. The SDK's own reconnection is off, because it ends the process when Slack
- * refuses an attempt.
+ * Keeps a Socket Mode connection up, and two while Slack replaces one. The SDK's own reconnection is off, because it
+ * ends the process when Slack refuses an attempt.
  */
-export class Socket {
-  private readonly client: SocketModeReceiver["client"];
+export class Socket implements Receiver {
+  private readonly newReceiver: () => SocketModeReceiver;
   private readonly log: Log;
   private readonly timeLimit: number;
   private readonly stopping = new AbortController();
+  private app?: App;
+  private current?: Connection;
+  /** The last connection that Slack asked to have replaced. */
+  private retiring?: Connection;
   /** Attempts since the last good connection. */
   private setbacks = 0;
   private reported?: string;
 
-  constructor(receiver: SocketModeReceiver, log: Log, timeLimit: number) {
-    this.client = receiver.client;
+  constructor(newReceiver: () => SocketModeReceiver, log: Log, timeLimit: number) {
+    this.newReceiver = newReceiver;
     this.log = log;
     this.timeLimit = timeLimit;
-    this.client.on("slack_event", () => {
-      this.setbacks = 0;
-    });
-    this.client.on("ws_message", (frame: unknown) => {
-      // Quotes that a user typed are escaped inside a frame, so they can't match.
-      if (typeof frame === "string" && /"reason": ?"link_disabled"/.test(frame)) {
-        log.warn("Socket Mode was switched off. Switch it on in the app's settings at https://api.slack.com/apps.");
-      }
-    });
+  }
+
+  init(app: App): void {
+    this.app = app;
   }
 
   /** Settles after the first attempt, with its failure if it failed, and goes on trying. */
@@ -45,46 +44,45 @@ export class Socket {
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    await this.client.disconnect();
+    await Promise.all([this.current?.close(), this.retiring?.close()]);
   }
 
   private async keepConnected(attempted: (failure?: Failure) => void): Promise<void> {
     const { signal } = this.stopping;
     while (!signal.aborted) {
-      // Listening first, since the socket can close in the same breath as its greeting.
-      let onClose = () => {};
-      const closed = new Promise<void>((resolve) => {
-        onClose = resolve;
-      });
-      this.client.once("disconnected", onClose);
-      const failure = await this.connect();
-      attempted(failure);
+      this.current = this.connect();
+      const unopened = await this.current.opened;
+      attempted(unopened);
       if (signal.aborted) return;
+      const failure = unopened ?? (await this.use(this.current));
       if (failure) this.report(failure);
-      else await this.stayUntil(closed);
-      this.client.off("disconnected", onClose);
       await sleep(this.nextWait(failure), undefined, { signal }).catch(() => {});
     }
   }
 
-  private async connect(): Promise<Failure | undefined> {
-    try {
-      const greeted = this.client.start().then(() => true);
-      if (await within(this.timeLimit, greeted)) return undefined;
-      await this.client.disconnect();
-      return { status: "retry", error: "no answer in time" };
-    } catch (error) {
-      return error ? failureOf(error, "app") : { status: "retry", error: "the socket closed before Slack's greeting" };
-    }
+  private connect(): Connection {
+    const receiver = this.newReceiver();
+    if (this.app) receiver.init(this.app);
+    receiver.client.on("slack_event", () => {
+      this.setbacks = 0;
+    });
+    return openConnection(receiver.client, this.timeLimit);
   }
 
-  private async stayUntil(closed: Promise<void>): Promise<void> {
+  /** Lasts until another connection is needed. */
+  private async use(connection: Connection): Promise<Failure | undefined> {
     if (this.reported) this.log.info("connected.");
     this.reported = undefined;
     const since = performance.now();
-    await closed;
+    const end = await connection.spent;
     if (performance.now() - since >= STEADY) this.setbacks = 0;
-    if (!this.stopping.signal.aborted) this.log.info("the connection closed; reconnecting.");
+    if (end === "refresh") {
+      // Slack closes it in some seconds. To close it sooner would lose a command that is on its way.
+      void this.retiring?.close();
+      this.retiring = connection;
+    } else if (end !== "closed") return end;
+    else if (!this.stopping.signal.aborted) this.log.info("the connection closed; reconnecting.");
+    return undefined;
   }
 
   private report(failure: Failure): void {

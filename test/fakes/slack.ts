@@ -12,6 +12,7 @@ import { APP_TOKEN, BOT_TOKEN, createWebApi, type Workspace } from "./slack/web-
 const SIGNING_SECRET = "0123456789abcdef0123456789abcdef";
 const CONNECT_LIMIT = 30_000;
 const KEPT_INTERACTIONS = 1000;
+const MOST_SOCKETS = 10;
 
 export interface FakeSlack extends FakePlatform, Workspace {
   /** In place of `env`, for a server that takes commands over HTTP. */
@@ -24,8 +25,14 @@ export interface FakeSlack extends FakePlatform, Workspace {
   last?: Interaction;
   /** Delivers the latest command or press again. */
   redeliver(): Promise<void>;
-  /** Sends a `disconnect` frame, as Slack does before it retires a connection. */
+  /** Sends a `disconnect` frame. After a warning or a request to refresh, a socket takes commands until it closes. */
   disconnect(reason?: "warning" | "refresh_requested" | "link_disabled"): void;
+  /** Ends the sockets that were sent a `disconnect`, as Slack does some seconds later. */
+  dropRetired(): void;
+  /** Leaves the sockets open but answers nothing on them, pings included, like a network that has lost them. */
+  stallSockets(): void;
+  /** Sockets that other programs hold, of the app's ten. */
+  otherSockets: number;
   /** Whether a new socket gets its `hello`. */
   greets: boolean;
   /** Whether a `response_url` leaves its requests unanswered. */
@@ -38,6 +45,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
   const interactions = new Map<string, Interaction>();
   /** The sockets that take commands, each with the interactions that it has not acknowledged. */
   const ready = new Map<WebSocket, Set<Interaction>>();
+  const retired = new WeakSet<WebSocket>();
   const events = new EventEmitter().setMaxListeners(0);
 
   const server = createServer(async (request, response) => {
@@ -69,11 +77,13 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     socket.on("message", (frame) => {
       const { envelope_id, payload } = JSON.parse(String(frame));
       const interaction = interactions.get(envelope_id);
-      if (!interaction) return;
-      unacknowledged.delete(interaction);
-      interaction.acknowledged(payload);
+      // Slack does not promise to take an acknowledgement on any socket but the command's own.
+      if (interaction && unacknowledged.delete(interaction)) interaction.acknowledged(payload);
     });
-    if (sockets.clients.size > 10) fake.violations.push("more than 10 sockets");
+    if (sockets.clients.size > MOST_SOCKETS) fake.violations.push("more than 10 sockets");
+    if (sockets.clients.size + fake.otherSockets > MOST_SOCKETS) {
+      return socket.send(JSON.stringify({ type: "disconnect", reason: "too_many_websockets" }));
+    }
     if (!fake.greets) return;
     socket.send(JSON.stringify({ type: "hello", num_connections: sockets.clients.size }));
     ready.set(socket, unacknowledged);
@@ -134,6 +144,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     throttled: [],
     retryAfterSeconds: 1,
     greets: true,
+    otherSockets: 0,
     responseUrlHangs: false,
     command: interact,
     press: interact,
@@ -159,7 +170,17 @@ export async function startFakeSlack(): Promise<FakeSlack> {
       return fetch(to, { method: "POST", headers, body });
     },
     disconnect(reason = "refresh_requested") {
-      for (const socket of ready.keys()) socket.send(JSON.stringify({ type: "disconnect", reason }));
+      for (const socket of ready.keys()) {
+        socket.send(JSON.stringify({ type: "disconnect", reason }));
+        retired.add(socket);
+      }
+      if (reason === "link_disabled") ready.clear();
+    },
+    dropRetired() {
+      for (const socket of sockets.clients) if (retired.has(socket)) socket.terminate();
+    },
+    stallSockets() {
+      for (const socket of ready.keys()) socket.pause();
       ready.clear();
     },
     dropSockets() {

@@ -11,8 +11,8 @@ const attempts = (fake) => fake.calls.filter((method) => method === "apps.connec
 
 test.each([
   ["a dropped socket", (fake) => fake.dropSockets()],
-  ["a refresh", (fake) => fake.disconnect("refresh_requested")],
-  ["a warning", (fake) => fake.disconnect("warning")],
+  ["a refresh", (fake) => [fake.disconnect("refresh_requested"), fake.dropRetired()]],
+  ["a warning", (fake) => [fake.disconnect("warning"), fake.dropRetired()]],
 ])("commands work again after %s, on one socket", async (_, interrupt) => {
   const { fake } = await startedSlack();
   for (const round of ["1", "2", "3"]) {
@@ -24,6 +24,62 @@ test.each([
   expect(fake.violations).toEqual([]);
 });
 
+test.each(["warning", "refresh_requested"])(
+  "after a %s the old socket answers until there is a new one",
+  async (reason) => {
+    const { fake, logs } = await startedSlack();
+    fake.errors["apps.connections.open"] = 503;
+    fake.disconnect(reason);
+    await expect.poll(() => attempts(fake)).toBeGreaterThanOrEqual(2);
+    expect(fake.openSockets()).toBe(1);
+    expect((await fake.command("meanwhile")).text).toBe("ran meanwhile");
+    expect(fake.last.answers).toEqual(["ack"]);
+    fake.errors = {};
+    await expect.poll(() => logs.at(-1)).toBe("Slack: connected.");
+    expect(fake.openSockets()).toBe(2);
+    fake.dropRetired();
+    expect((await fake.command("after")).text).toBe("ran after");
+    expect([fake.openSockets(), fake.violations]).toEqual([1, []]);
+    expect(logs.join()).not.toContain("closed");
+  },
+);
+
+test("a warning and then a request to refresh open one new socket, and a stop closes both", async () => {
+  const { fake, slack, logs } = await startedSlack();
+  fake.disconnect("warning");
+  fake.disconnect("refresh_requested");
+  await expect.poll(fake.openSockets).toBe(2);
+  expect((await fake.command('say "disconnect"')).text).toBe('ran say "disconnect"');
+  await slack.stop();
+  await expect.poll(fake.openSockets).toBe(0);
+  expect([attempts(fake), logs]).toEqual([2, []]);
+});
+
+test("old sockets that Slack leaves open don't pile up", async () => {
+  const { fake } = await startedSlack();
+  for (let round = 1; round <= 12; round++) {
+    fake.disconnect("warning");
+    await expect.poll(() => [attempts(fake), fake.openSockets()], { interval: 5 }).toEqual([round + 1, 2]);
+    expect((await fake.command("x")).text).toBe("ran x");
+  }
+  expect(fake.violations).toEqual([]);
+});
+
+test("a socket that stops answering pings is replaced", async () => {
+  const { fake } = await startedSlack();
+  fake.stallSockets();
+  expect((await fake.command("x")).text).toBe("ran x");
+  expect(attempts(fake)).toBe(2);
+});
+
+test("an app with no socket to spare is explained, and connects when there is one", async () => {
+  const { fake, slack } = await slackOnFake();
+  fake.otherSockets = 10;
+  expect(await slack.start()).toMatch(/too_many_websockets.*Stop the other programs/);
+  fake.otherSockets = 9;
+  expect((await fake.command("x")).text).toBe("ran x");
+});
+
 test("switching Socket Mode off is explained", async () => {
   const { fake, logs } = await startedSlack();
   fake.disconnect("link_disabled");
@@ -32,6 +88,8 @@ test("switching Socket Mode off is explained", async () => {
 
 test.each([
   ["invalid_auth", "SLACK_APP_TOKEN"],
+  ["user_removed_from_team", "SLACK_APP_TOKEN"],
+  ["team_disabled", "workspace is disabled"],
   [503, "can reach slack.com"],
   [429, "rate limited"],
 ])("%s while reconnecting is logged once and outlasted", async (error, advice) => {
@@ -62,6 +120,17 @@ test("an answer whose socket has gone arrives by the response_url", async () => 
   fake.errors["apps.connections.open"] = 503;
   fake.dropSockets();
   await expect.poll(() => logs.join()).toContain("closed");
+  work.open(said("still here"));
+  expect((await answer).text).toBe("still here");
+});
+
+test("so does one whose socket has been replaced", async () => {
+  const work = gate();
+  const { fake, asked } = await startedSlack({ answer: (words) => (words === "slow" ? work.opened : said("quick")) });
+  const answer = fake.command("slow");
+  await expect.poll(() => asked, { interval: 5 }).toHaveLength(1);
+  fake.dropSockets();
+  await fake.command("on the new socket");
   work.open(said("still here"));
   expect((await answer).text).toBe("still here");
 });

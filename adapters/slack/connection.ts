@@ -1,0 +1,70 @@
+import type { SocketModeReceiver } from "@slack/bolt";
+import { within } from "../../src/within.ts";
+import { type Failure, failureOf } from "./failure.ts";
+
+/** The reasons with which Slack asks for a new socket, while it still delivers on this one. */
+const REFRESH = ["warning", "refresh_requested"];
+
+const refused = (error: string, fix: string): Failure => ({ status: "refused", error, fix });
+const DISMISSALS = new Map(
+  Object.entries({
+    link_disabled: refused(
+      "Socket Mode was switched off",
+      "Switch it on in the app's settings at https://api.slack.com/apps.",
+    ),
+    too_many_websockets: refused(
+      "too_many_websockets",
+      "Slack allows an app 10 sockets. Stop the other programs that use this app, or give this server an app of its own.",
+    ),
+  }),
+);
+
+/** One socket, which is never reopened. */
+export interface Connection {
+  /** Settles at Slack's greeting, or with the reason why none came. */
+  opened: Promise<Failure | undefined>;
+  /** Settles once another socket is needed. After "refresh", this one goes on taking commands until Slack closes it. */
+  spent: Promise<"refresh" | "closed" | Failure>;
+  close(): Promise<void>;
+}
+
+/** Takes a client of its own: one that is used again acknowledges a closed socket's commands on the next. */
+export function openConnection(client: SocketModeReceiver["client"], timeLimit: number): Connection {
+  let dismissal: Failure | undefined;
+
+  const spent: Connection["spent"] = new Promise((resolve) => {
+    client.once("disconnected", () => resolve(dismissal ?? "closed"));
+    // With its own reconnection off, the SDK hangs up at a request to refresh, so it must not hear one.
+    const sdk = client.listeners("ws_message");
+    client.removeAllListeners("ws_message").on("ws_message", (frame: unknown, ...rest: unknown[]) => {
+      const reason = disconnectReason(frame) ?? "";
+      if (REFRESH.includes(reason)) return resolve("refresh");
+      dismissal ??= DISMISSALS.get(reason);
+      for (const listener of sdk) listener(frame, ...rest);
+    });
+  });
+
+  async function open(): Promise<Failure | undefined> {
+    try {
+      const greeted = client.start().then(() => true);
+      if (await within(timeLimit, greeted)) return undefined;
+      await client.disconnect();
+      return { status: "retry", error: "no answer in time" };
+    } catch (error) {
+      if (error) return failureOf(error, "app");
+      return dismissal ?? { status: "retry", error: "the socket closed before Slack's greeting" };
+    }
+  }
+
+  return { opened: open(), spent, close: () => client.disconnect() };
+}
+
+function disconnectReason(frame: unknown): string | undefined {
+  if (typeof frame !== "string" || !frame.includes('"disconnect"')) return undefined;
+  try {
+    const { type, reason } = JSON.parse(frame);
+    return type === "disconnect" ? reason : undefined;
+  } catch {
+    return undefined;
+  }
+}
