@@ -7,6 +7,10 @@ import { type Loss, openSession, type Session } from "./session.ts";
 
 /** Discord resets the token of a bot that logs in 1,000 times in a day; these waits keep below that. */
 const LOGIN_WAIT = { first: 1 * SECOND, longest: 2 * MINUTE };
+/** The limit is the bot's, and replicas may log in at the same moment, so the last few are never used. */
+const SPARE_LOGINS = 10;
+/** Discord refuses a login that comes sooner than this after the bot's last. */
+const LOGIN_GAP = 5 * SECOND;
 const RESUME_WAIT = { first: 250, longest: 5 * SECOND };
 /** Only a connection that lasted this long starts the waits afresh, so one that keeps dropping still backs off. */
 const STABLE = 15 * MINUTE;
@@ -31,6 +35,7 @@ export function keepConnected(api: Api, token: string, events: GatewayEvents): (
   let application = "";
   let connectedAt: number | undefined;
   let [logins, resumes] = [0, 0];
+  let nextLoginAt = 0;
 
   async function logIn(): Promise<void> {
     try {
@@ -38,11 +43,17 @@ export function keepConnected(api: Api, token: string, events: GatewayEvents): (
       const gateway = await api.get<APIGatewayBotInfo>(Routes.gatewayBot());
       if (stopped) return;
       const { remaining, reset_after: afterMs } = gateway.session_start_limit;
-      if (remaining < 1) return fail({ status: "retry", error: "The bot has used up today's Discord logins", afterMs });
-      session = openSession(token, gateway, { connected, lost, interaction: events.interaction });
+      if (remaining <= SPARE_LOGINS) {
+        return fail({ status: "retry", error: "The bot has used up today's Discord logins", afterMs });
+      }
+      session = openSession(token, gateway, { identifying, connected, lost, interaction: events.interaction });
     } catch (error) {
       fail(failureOf(error));
     }
+  }
+
+  function identifying(): void {
+    nextLoginAt = performance.now() + LOGIN_GAP;
   }
 
   function connected(id = application): void {
@@ -70,7 +81,10 @@ export function keepConnected(api: Api, token: string, events: GatewayEvents): (
     if (failure.status === "refused") return;
     timer = canResume
       ? setTimeout(() => session?.resume(), backOff(resumes++, RESUME_WAIT))
-      : setTimeout(logIn, Math.max(backOff(logins++, LOGIN_WAIT), failure.afterMs ?? 0));
+      : setTimeout(
+          logIn,
+          Math.max(backOff(logins++, LOGIN_WAIT), failure.afterMs ?? 0, nextLoginAt - performance.now()),
+        );
   }
 
   void logIn();

@@ -13,6 +13,8 @@ import type { WebSocket } from "ws";
 import { messageOf } from "../../src/errors.ts";
 
 export interface SessionEvents {
+  /** Just before the frame that Discord counts as a login. */
+  identifying(): void;
   /** After the login, with the application's id, and after each resume, without. */
   connected(application?: string): void;
   lost(loss: Loss): void;
@@ -101,7 +103,7 @@ export function openSession(token: string, gateway: APIGatewayBotInfo, events: S
     intents: [],
     makeCache: Options.cacheWithLimits({ MessageManager: 0 }),
     // The caller's back-off spaces logins; the SDK's own wait can't be cancelled.
-    ws: { buildStrategy, buildIdentifyThrottler: () => ({ waitForIdentify: async () => {} }) },
+    ws: { buildStrategy, buildIdentifyThrottler: () => ({ waitForIdentify: async () => events.identifying() }) },
   });
   const remember = (error: Error) => {
     cause = messageOf(error);

@@ -32,12 +32,48 @@ test("a dropped socket and a request to reconnect both resume, spending no login
   await expect.poll(fake.gateway.open).toBe(1);
 });
 
-test("an invalid session logs in afresh", async () => {
+test.each([4004, 4013, 4014])("a login that is closed with %i is reported as final", async (code) => {
+  const { fake, platform } = await rig();
+  fake.gateway.closesLoginWith = code;
+  expect(await platform.start()).toMatch(new RegExp(`refused.*close code ${code}`));
+});
+
+test("a socket that stops answering heartbeats is resumed", async () => {
+  const { fake, platform } = await rig();
+  fake.gateway.heartbeatInterval = 500;
+  await platform.start();
+  fake.gateway.heartbeatInterval = 41_250;
+  fake.gateway.stall();
+  expect((await fake.command("again")).text).toBe("got again");
+  expect(fake.gateway).toMatchObject({ identifies: 1, resumes: 1 });
+});
+
+test("a session that is invalid but can be resumed spends no login", async () => {
   const { fake, platform } = await rig();
   await platform.start();
-  fake.gateway.sendOp(9, false);
+  fake.gateway.sendOp(9, true);
   expect((await fake.command("again")).text).toBe("got again");
-  expect(fake.gateway.identifies).toBe(2);
+  expect(fake.gateway).toMatchObject({ identifies: 1, resumes: 1 });
+});
+
+test.each([
+  ["an invalid session", (gateway) => gateway.sendOp(9, false)],
+  ["a session that timed out", (gateway) => gateway.closeWith(4009)],
+])("%s logs in afresh, no sooner than Discord allows", async (_, interrupt) => {
+  const { fake, platform } = await rig();
+  fake.gateway.loginGap = 4900;
+  await platform.start();
+  interrupt(fake.gateway);
+  expect((await fake.command("again")).text).toBe("got again");
+  expect(fake.gateway).toMatchObject({ identifies: 2, refusedLogins: 0 });
+});
+
+test("a stop ends the session, so that the bot shows as offline", async () => {
+  const { fake, platform } = await rig();
+  await platform.start();
+  expect(fake.gateway.liveSessions()).toBe(1);
+  await platform.stop();
+  await expect.poll(fake.gateway.liveSessions).toBe(0);
 });
 
 test.each(["at the start", "later"])("a gateway that is down %s is retried with growing waits", async (when) => {
@@ -56,9 +92,9 @@ test.each(["at the start", "later"])("a gateway that is down %s is retried with 
   expect(fake.gateway.open()).toBe(1);
 });
 
-test("with the day's logins used up it waits", async () => {
+test.each([0, 1])("with %i of the day's logins left it waits, since the last would reset the token", async (left) => {
   const { fake, platform } = await rig();
-  fake.world.loginsLeft = 0;
+  fake.world.loginsLeft = left;
   expect(await platform.start()).toContain("used up");
   expect(fake.gateway.attempts).toEqual([]);
 });
