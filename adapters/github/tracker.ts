@@ -36,7 +36,15 @@ const SKEW_MS = 15 * MINUTE;
 const WRITE_GAP_MS = SECOND;
 
 const pathOf = ({ repo, number }: IssueRef) => `/repos/${repo}/issues/${number}`;
-const notGitHub = () => new TrackerError("unknown", "The answer is not that of GitHub's API. Check github.api_url.");
+/** Octokit gives an empty body in place of one that broke off. */
+const unexpected = (data: unknown) =>
+  new TrackerError(
+    "unknown",
+    data === "" ? "GitHub's answer was cut short." : "The answer is not that of GitHub's API. Check github.api_url.",
+  );
+
+/** Octokit would print a notice at each request to an API version that GitHub means to retire. */
+const NO_LOG = { warn() {} };
 
 export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions): Tracker {
   // GitHub asks for one request at a time, and may ban a client that keeps on while it is limited.
@@ -58,14 +66,14 @@ export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions):
         const answer = await request(route, {
           ...parameters,
           baseUrl: apiUrl().replace(/\/+$/, ""),
+          // No API version is named: a retired one gets 410, while the few fields that we use are the same in all.
           headers: {
             authorization: `Bearer ${token}`,
             accept: "application/vnd.github+json",
             "user-agent": "frictiond",
-            "x-github-api-version": "2022-11-28",
             "if-none-match": etag,
           },
-          request: { signal: stopped ? AbortSignal.any([timeout, stopped]) : timeout },
+          request: { log: NO_LOG, signal: stopped ? AbortSignal.any([timeout, stopped]) : timeout },
         });
         limit.strikes = 0;
         return answer;
@@ -86,7 +94,7 @@ export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions):
     let query: object = { ...filters, since, per_page: 100 };
     for (;;) {
       const { data, headers } = await send<Posted[]>(repo, `GET ${path}`, query);
-      if (!Array.isArray(data)) throw notGitHub();
+      if (!Array.isArray(data)) throw unexpected(data);
       const found = data.find(({ body }) => body?.includes(marker));
       // The next page may be named by a cursor. Only the link's query is taken, so the token goes to no other host.
       const next = /<[^<>?]*\?([^<>]*)>; *rel="next"/.exec(headers.link ?? "")?.[1];
@@ -95,12 +103,15 @@ export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions):
     }
   }
 
+  /** Gives the address of what was made. Success alone proves nothing, since a 301 or 302 turns a POST into a GET. */
+  async function post(repo: string, path: string, fields: object): Promise<string> {
+    const { data } = await send<Posted>(repo, `POST ${path}`, fields);
+    if (typeof data?.html_url !== "string") throw unexpected(data);
+    return data.html_url;
+  }
+
   return {
-    async create(repo, title, body) {
-      const { data } = await send<Posted>(repo, `POST /repos/${repo}/issues`, { title, body });
-      if (typeof data?.html_url !== "string") throw notGitHub();
-      return data.html_url;
-    },
+    create: (repo, title, body) => post(repo, `/repos/${repo}/issues`, { title, body }),
     async find(repo, marker, since) {
       const filters = { state: "all", sort: "created", direction: "desc" };
       return (await marked(repo, `/repos/${repo}/issues`, marker, since, filters))?.html_url;
@@ -110,7 +121,7 @@ export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions):
       const known = polled.get(path);
       const { status, headers, data } = await send<Posted>(issue.repo, `GET ${path}`, {}, known?.etag);
       if (status === 304) return known?.closing;
-      if (typeof data?.state !== "string") throw notGitHub();
+      if (typeof data?.state !== "string") throw unexpected(data);
       const reason = data.state_reason?.replaceAll("_", " ") ?? "";
       const closing = data.state === "closed" ? { at: parseTime(data.closed_at), reason } : undefined;
       polled.set(path, { etag: headers.etag, closing });
@@ -118,6 +129,6 @@ export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions):
     },
     hasComment: async (issue, marker, since) =>
       (await marked(issue.repo, `${pathOf(issue)}/comments`, marker, since)) !== undefined,
-    comment: async (issue, body) => void (await send(issue.repo, `POST ${pathOf(issue)}/comments`, { body })),
+    comment: async (issue, body) => void (await post(issue.repo, `${pathOf(issue)}/comments`, { body })),
   };
 }

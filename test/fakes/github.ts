@@ -5,6 +5,9 @@ import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
 const DOCS = "https://docs.github.com/rest";
+/** The oldest API version. Until it is retired, answers in it carry a notice; then a request that names it gets 410. */
+const OLDEST = { version: "2022-11-28", retired: Date.parse("2028-03-10T00:00:00Z") };
+const NOTICE = { deprecation: "Tue, 10 Mar 2026 00:00:00 GMT", sunset: new Date(OLDEST.retired).toUTCString() };
 const LIMITS = { title: 256, body: 65_536, page: 100 };
 
 /** GitHub's times are whole seconds. */
@@ -44,6 +47,10 @@ export async function startGitHub({ repo = "acme/agents", token = "test-token", 
     reopen: (number) => edit(number, { state: "open", state_reason: "reopened", closed_at: null }),
     /** The next request with this method takes effect, and its connection is then cut. */
     loseAnswer: (method) => faults.push({ method, isLost: true }),
+    /** The same, but half-way through the answer's body. */
+    cutAnswer: (method) => faults.push({ method, isCut: true }),
+    /** The next request with this method is sent back to its own address with a 301, as by a proxy. */
+    redirect: (method) => faults.push({ method, isRedirected: true }),
     /** The next request with this method has no effect. */
     fail: (method, status) => faults.push({ method, answer: failure(status, "Server Error") }),
     secondaryLimit(method, { status = 403, retryAfter = undefined } = {}) {
@@ -85,7 +92,8 @@ export async function startGitHub({ repo = "acme/agents", token = "test-token", 
     if (!github.hasIssues) return failure(410, "Issues has been disabled in this repository.");
     if (sent.body?.length > LIMITS.body) return invalid("body", "custom");
     if (comments) {
-      issue.posted.push({ body: sent.body, updated_at: stamp(clock()) });
+      const html_url = `${issue.html_url}#issuecomment-${issue.posted.length + 1}`;
+      issue.posted.push({ html_url, body: sent.body, updated_at: stamp(clock()) });
       edit(issue.number, {});
       return { status: 201, body: issue.posted.at(-1) };
     }
@@ -101,6 +109,7 @@ export async function startGitHub({ repo = "acme/agents", token = "test-token", 
       Object.assign(quota, { remaining: 5000, reset: Math.ceil(clock() / 1000) + 3600 });
     if (!headers["user-agent"]) return failure(403, "Request forbidden by administrative rules.");
     if (headers.authorization?.replace(/^(bearer|token) /i, "") !== token) return failure(401, "Bad credentials");
+    if (headers["x-github-api-version"] === OLDEST.version && clock() >= OLDEST.retired) return failure(410, "Gone");
     if (quota.remaining === 0) return failure(403, "API rate limit exceeded for user ID 1.");
     const result = route(method, new URL(url, github.site), sent);
     const etag = `W/"${createHash("sha256").update(JSON.stringify(result.body)).digest("hex")}"`;
@@ -113,6 +122,7 @@ export async function startGitHub({ repo = "acme/agents", token = "test-token", 
     const sent = request.method === "POST" ? await json(request) : {};
     const at = faults.findIndex(({ method }) => method === request.method);
     const [fault] = at < 0 ? [] : faults.splice(at, 1);
+    if (fault?.isRedirected) return response.writeHead(301, { location: request.url }).end();
     const { status, headers, body } = fault?.answer ?? answer(request, sent);
     github.requests.push(`${request.method} ${request.url.split("?")[0].replace(/.*\/issues/, "/issues")} ${status}`);
     if (fault?.isLost) return request.socket.destroy();
@@ -120,8 +130,10 @@ export async function startGitHub({ repo = "acme/agents", token = "test-token", 
       "content-type": "application/json; charset=utf-8",
       "x-ratelimit-remaining": github.quota.remaining,
       "x-ratelimit-reset": github.quota.reset,
+      ...(clock() < OLDEST.retired && NOTICE),
       ...headers,
     });
+    if (fault?.isCut) return response.write("{", () => request.socket.destroy());
     response.end(JSON.stringify(body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { gitHubTracker } from "../../../adapters/github/tracker.ts";
 import { startGitHub } from "../../fakes/github.ts";
 
@@ -55,6 +55,30 @@ test("it finds an issue on a later page by the link header's cursor", async () =
   for (let more = 0; more < 250; more++) github.add({ title: "theirs" });
   expect(await tracker.find(github.repo, "<!-- mark -->", time.now)).toBe(html_url);
   expect(github.requests).toHaveLength(3);
+});
+
+test("it prints no notice about an old API version, and outlives that version", async () => {
+  const warn = vi.spyOn(console, "warn");
+  onTestFinished(() => warn.mockRestore());
+  const { github, create, time } = await connect();
+  await create();
+  time.now = Date.parse("2028-03-10T00:00:00Z");
+  expect(await create()).toBe(github.issues[1].html_url);
+  expect(warn).not.toHaveBeenCalled();
+});
+
+test("an answer that breaks off leaves the outcome unknown, and says so", async () => {
+  const { github, create } = await connect();
+  github.cutAnswer("POST");
+  await expect(create()).rejects.toMatchObject({ fault: "unknown", message: "GitHub's answer was cut short." });
+});
+
+test("a comment that a redirect turned into a read does not count as posted", async () => {
+  const { github, tracker } = await connect();
+  const issue = { repo: github.repo, number: github.add({ title: "t" }).number };
+  github.redirect("POST");
+  await expect(tracker.comment(issue, "again")).rejects.toThrow("github.api_url");
+  expect(github.issues[0].posted).toEqual([]);
 });
 
 test("it follows a renamed repository, and leaves a second between writes", async () => {
