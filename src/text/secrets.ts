@@ -1,5 +1,6 @@
 import { type Cue, cueFinder } from "./cues.ts";
 import { inert } from "./inert.ts";
+import { isProseWord } from "./prose-words.ts";
 
 export const MASK = "[redacted]";
 
@@ -23,9 +24,9 @@ const NAME = String.raw`(?:${PASSWORD}|secret|token(?<!unexpected token)|(?:api|
 const NAME_CUES = [...PASSWORD_CUES, "secret", "token", "apikey", "sskey", "tekey", "_key", "-key"];
 /** Names that mark a secret only when the value looks random. */
 const WEAK_NAME = anyOf(/key(?<!(?:cache|public).?key)|sig(?:nature)?|auth(?:orization)?|credentials?/);
-const WEAK_NAME_CUES = ["key", "sig", "signature", "auth", "authorization", "credential", "credentials"].flatMap(
-  (name) => [..."\\\"' :="].map((next) => name + next),
-);
+const WEAK_NAME_CUES = ["key", "sig", "auth"]
+  .flatMap((name) => [..."\\\"' :="].map((next) => name + next))
+  .concat("signatu", "authoriz", "credenti");
 const RANDOM = String.raw`(?=[\w+/%-]{0,40}?[a-z\d]{16})(?=[\w+/%-]{0,64}\d)(?=[\w+/%-]{0,64}[a-z])[\w+/=%-]{20,}`;
 const ASSIGN = `(?:["']? {0,20}(?::|=>)| {0,20}:?=) {0,20}b?`;
 /** Where a token can begin: not inside a word, but also after a `\n` or a colour in JSON text, and a `%3D` in a URL. */
@@ -55,28 +56,76 @@ const TOKEN_CUES: Cue[] = [
 
 const anyCase = (source: string) => new RegExp(source, "gi");
 
+const QUOTE = String.raw`(?:\\?["'])?`;
+/** A quote before a space, or before punctuation alone, closed some text and opens none. */
+const NO_VALUE = String.raw`[,;:.)\]}]{0,8}(?:[\s"']|\\[nrt"]|$)`;
+/** What follows `QUOTE`, and perhaps `user:`: all up to the closing quote, or else one word. */
+const ARGUMENT = `(?!${NO_VALUE})${anyOf(
+  /(?<='|'[\w.@+-]{0,100}:)[^\n']{1,200}(?=')/,
+  /(?<="|"[\w.@+-]{0,100}:)(?:[^\n"\\]|\\[^\n"]){1,200}(?=\\?")/,
+  /(?:[^\s"'\\`]|`(?![\s,.;:)]|$))+/,
+)}`;
+const CURL_LOGIN =
+  /(?:-[fsSLkiIv]{0,6}[uU] ?|--(?:proxy-)?user[ =]?)(?:\\?["'])?(?:[\w.@+\\-]{0,100}:(?![\s"']|$)|(?=[\w-]{20,200}:))/;
+
+/** The value of an option that is a secret only for some programs. The command may go on over escaped line ends. */
+const afterCommand = (program: RegExp, option: RegExp) =>
+  new RegExp(
+    String.raw`(\b(?:${program.source}) (?:[^\n|;&]|(?<=\\)\n){0,200}?(?<=\s)${option.source}${QUOTE})${ARGUMENT}`,
+    "g",
+  );
+
+/** An option that takes a secret in any program; but `--no-password` and `--with-token` take nothing. */
+const SECRET_OPTION = String.raw`(?:(?<![\w-])--|(?<!\S)-)(?!(?:no|ask|with|prompt|show|skip|use)-)(?:[a-z\d]{1,20}[_.-]){0,4}${anyOf(
+  /pass(?:word|wd|phrase)|(?:store|key)pass|(?<=--)pass/,
+  /token|secret|(?:api|access|secret)[_-]?key/,
+)}`;
+const SECRET_OPTION_CUES = [..."-_."]
+  .flatMap((before) => ["pass", "token", "secre"].map((word) => before + word))
+  .concat("repass", "eypass", "apikey", "sskey", "i-key", "s-key", "i_key", "s_key");
+
+/** netrc's words are parted by any white space, which inside JSON text is escaped. */
+const GAP = String.raw`(?:\s|\\[nrt]){1,40}`;
+const NETRC_FIELD = String.raw`${GAP}(?:login|user|account|port)${GAP}(?!(?:and|or)\s)[^\s\\]{1,200}`;
+/** An entry has a login, before the password or after it, or else a host that no sentence would have. */
+const NETRC = anyOf(
+  new RegExp(String.raw`(?:machine${GAP}[^\s\\]{1,200}|default)(?:${NETRC_FIELD}){1,3}`),
+  new RegExp(
+    String.raw`machine${GAP}(?:[\w-]{1,63}\.[\w.:-]{1,200}|[\w-]{1,63}(?=${GAP}password${GAP}[^\s\\]{1,200}${GAP}login\s))`,
+  ),
+);
+
+type Exception = (value: string, context: string) => boolean;
+const isProse: Exception = (value, context) => context.endsWith(" ") && isProseWord(value);
+/** As in "the --token check", or a usage line's "--api-key API_KEY". */
+const isAboutOption: Exception = (value, context) =>
+  isProse(value, context) ||
+  /^the .* $/i.test(context) ||
+  context.toUpperCase().replaceAll("-", "_") === `__${value.replace(/[\],]$/, "")} `;
+
 /**
  * A pattern is tried only on text with one of its cues, so whatever it matches must hold one. Its first group is
- * context, which stays. No pattern can backtrack further than a bounded repeat.
+ * context, which stays, and the rest is the secret. No pattern can backtrack further than a bounded repeat.
+ * A cue costs time wherever its last three characters stand, so it should not end as common words do ("on ", "er ").
  */
-const SECRETS: [cues: Cue[], pattern: RegExp][] = [
+const SECRETS: [cues: Cue[], pattern: RegExp, unless?: Exception][] = [
   // A key that was cut short has no END line.
   [["-BEGIN"], /()-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,50}-----|$)/g],
   [["://"], /(:\/\/)(?!git@)[^\s/?#"'<>]{1,1024}(?=@)/g],
   // A password that holds a / ? or # unescaped; but digits there are a port.
   [["://"], /(:\/\/)[\w.-]{2,100}:(?!\d+[/?#])[^\s@"'<>]{1,200}(?<!\/)(?=@)/g],
-  [
-    ["curl "],
-    /(\bcurl (?:[^\n|;&]|(?<=\\)\n){0,200}?(?<=\s)(?:-u|--user) ?["']?(?:[\w.@-]{0,100}:(?![\s"']|$)|(?=[\w-]{20,200}:)))[^\s"'\\]+/g,
-  ],
-  [["mysql", "mariadb"], /(\b(?:mysql\w{0,6}|mariadb) (?:[^\n|;&]{0,200}? )??-p["']?)[^\s"'\\]+/g],
-  [
-    ["sshpass", " login ", "redis-cli"],
-    /(\b(?:sshpass -p ?|(?:docker|podman) login (?:[^\n|;&]{0,200}? )??-p |redis-cli (?:[^\n|;&]{0,200}? )??-a )["']?)[^\s"'\\]+/g,
-  ],
+  [["curl ", "curl.e"], afterCommand(/curl(?:\.exe)?/, CURL_LOGIN)],
+  [["mysql", "mariadb"], afterCommand(/mysql\w{0,6}|mariadb(?:-\w{1,6})?/, /-p/)],
+  [["sshpass"], new RegExp(String.raw`(\bsshpass (?:-v |-P \S{1,40} ){0,2}-p ?${QUOTE})${ARGUMENT}`, "g"), isProse],
+  [["login"], afterCommand(/(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf) login/, /-p[ =]/), isProse],
+  [["mongo"], afterCommand(/mongo(?:sh|dump|restore|export|import)?/, /-p (?!-|[\d.]{1,15}:\d)/), isProse],
+  [["redis-cli", "valkey-c"], afterCommand(/(?:redis|valkey)-cli/, /-a /), isProse],
+  [["sqlcmd", "zip -"], afterCommand(/sqlcmd|(?:un)?zip(?= -)/, /-P ?/), isProse],
+  [["ldap"], afterCommand(/ldap(?:search|add|modify|delete|passwd|whoami)/, /-w /), isProse],
+  [[" pass:"], afterCommand(/openssl/, /pass:/)],
   [["cookie"], /(\bcookie\\?["']?: ?\\?["']?[\w.-]{1,64}=)(?:[^\n"'\\]|\\[^"nrt])+/gi],
   [["authoriz"], /(authorization\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?(?:bearer|basic|token|bot) +)[\w.~+/=-]+/gi],
-  [["bearer "], /(bearer +)(?=[\w.~+/-]{0,64}\d|[\w.~+/-]{20})[\w.~+/=-]{6,}/gi],
+  [["bearer"], /(bearer +)(?=[\w.~+/-]{0,64}\d|[\w.~+/-]{20})[\w.~+/=-]{6,}/gi],
   [TOKEN_CUES, new RegExp(`()${START}${anyOf(...TOKENS)}`, "g")],
   [["hooks.slack"], /(hooks\.slack\.com\/(?:services|workflows|triggers|commands|actions)\/)[\w/-]+/g],
   [["webhooks/"], /(discord(?:app)?\.com\/api\/webhooks\/\d{1,22}\/)[\w-]+/g],
@@ -99,6 +148,15 @@ const SECRETS: [cues: Cue[], pattern: RegExp][] = [
     anyCase(
       String.raw`(${NAME}(?<![ -]tokens)(?:: {0,20}| {1,20}= {1,20})|--[\w-]{0,30}${NAME}(?<![ -]tokens) ["']?)(?=[^\s"']{0,64}\d)(?=[^\s"']{0,64}[a-z])[^\s"'\\]{6,}`,
     ),
+  ],
+  [["passw"], new RegExp(`(${START}${NETRC}${GAP}password${GAP}${QUOTE})${ARGUMENT}`, "g"), isProse],
+  // Any other value of such an option, also in a list of arguments. `id=…` names a secret of Docker's.
+  [
+    SECRET_OPTION_CUES,
+    anyCase(
+      String.raw`((?:(?<![\w./-])the )?${SECRET_OPTION}(?: {1,20}(?:\\\n\s{0,40})?(?![<>|&;(\[{#:=]|--?[a-z]|id=)${QUOTE}|\\?["'], ?\\?["'](?!--?[a-z])))${ARGUMENT}`,
+    ),
+    isAboutOption,
   ],
   // A line of a config file is no prose, and nor is a number.
   [
@@ -132,10 +190,11 @@ export function mask(text: string): string {
 function maskPlain(text: string): string {
   const cued = cuedIn(text);
   if (cued === 0) return text;
-  const hide = (match: string, context: string) =>
-    HARMLESS.test(match.slice(context.length)) ? match : context + MASK;
-  return SECRETS.reduce(
-    (masked, [, pattern], index) => (cued & (1 << index) ? masked.replace(pattern, hide) : masked),
-    text,
-  );
+  return SECRETS.reduce((masked, [, pattern, unless], index) => {
+    if (!(cued & (1 << index))) return masked;
+    return masked.replace(pattern, (match, context: string) => {
+      const value = match.slice(context.length);
+      return HARMLESS.test(value) || unless?.(value, context) ? match : context + MASK;
+    });
+  }, text);
 }
