@@ -3,7 +3,9 @@ import pg from "pg";
 import { codeOf, FrictionError, messageOf } from "../../src/errors.ts";
 import { SECOND } from "../../src/text/time.ts";
 
-export type Query = <Row>(text: string, values?: unknown[], timeLimit?: number) => Promise<Row[]>;
+/** One with a name is planned once for each connection. */
+export type Statement = string | { name: string; text: string };
+export type Query = <Row>(statement: Statement, values?: unknown[], timeLimit?: number) => Promise<Row[]>;
 
 /** Something that runs statements: a pool of connections, or one. Its failures are fit to show. */
 export interface Sql {
@@ -57,14 +59,15 @@ export function failure({ name, password }: Address, error: unknown): FrictionEr
   const cause = (messageOf(error) || (codeOf(error) ?? "no answer")).replace(/\.$/, "");
   // A short password may be a word of the message, such as the user's name, and masking it there would give it away.
   const safe = password.length > 8 ? cause.replaceAll(password, "[redacted]") : cause;
-  return new FrictionError(`Can't use PostgreSQL at ${name}: ${safe}.`);
+  return new FrictionError(`Can't use PostgreSQL at ${name}: ${safe}.`, { cause: error });
 }
 
 export function queryOn(client: pg.ClientBase, address: Address): Query {
-  return async (text, values, timeLimit = TIME_LIMIT) => {
-    const statement = { text, values, query_timeout: timeLimit };
+  return async (statement, values, timeLimit = TIME_LIMIT) => {
+    const config = typeof statement === "string" ? { text: statement } : statement;
+    const request = { ...config, values, query_timeout: timeLimit };
     try {
-      return (await client.query(statement)).rows;
+      return (await client.query(request)).rows;
     } catch (error) {
       throw failure(address, error);
     }
@@ -93,39 +96,4 @@ export async function connect(address: Address, onLost: () => void): Promise<pg.
     throw failure(address, error);
   });
   return client;
-}
-
-export function openPool(address: Address): Sql & { close(): void } {
-  const pool = new pg.Pool({ ...address.config, max: 8, connectionTimeoutMillis: QUICK });
-  const open = new Set<pg.Client>();
-  // The pool drops a connection that breaks, and whoever was using it hears through the statement.
-  pool.on("error", () => {}).on("remove", (client) => open.delete(client as unknown as pg.Client));
-
-  async function borrow<T>(work: (query: Query) => Promise<T>): Promise<T> {
-    const client = (await pool.connect().catch((error) => {
-      throw failure(address, error);
-    })) as pg.PoolClient & pg.Client;
-    const query = queryOn(client, address);
-    try {
-      if (!open.has(client)) {
-        open.add(client.on("error", () => {}));
-        await query(sessionSettings(address), undefined, QUICK);
-      }
-      const result = await work(query);
-      client.release();
-      return result;
-    } catch (error) {
-      client.release(true);
-      throw error;
-    }
-  }
-
-  return {
-    query: (text, values, timeLimit) => borrow((query) => query(text, values, timeLimit)),
-    transaction: (work) => borrow((query) => inTransaction(query, work)),
-    close() {
-      if (!pool.ending) void pool.end();
-      for (const client of open) hangUp(client);
-    },
-  };
 }

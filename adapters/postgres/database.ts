@@ -1,7 +1,8 @@
 import type { Store } from "../../src/ledger/store.ts";
 import type { Log } from "../../src/log.ts";
 import type { State } from "../../src/state/state.ts";
-import { addressOf, openPool } from "./connection.ts";
+import { addressOf } from "./connection.ts";
+import { openPool } from "./pool.ts";
 import { migrate } from "./schema.ts";
 import { openSenderLock, type SenderLock } from "./sender-lock.ts";
 import { PostgresState } from "./state.ts";

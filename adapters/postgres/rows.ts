@@ -37,12 +37,12 @@ function arrayOf(numbers: readonly number[]): Buffer {
 }
 
 /** Unpacks the values of `packed`. The lines travel as one run of bytes, since an array of them would go as hex. */
-export const UNPACKED = `(SELECT key, place, substring($1::bytea FROM start::int FOR length::int) AS line
-  FROM unnest($2::bigint[], $3::bigint[], $4::bigint[]) WITH ORDINALITY AS given (key, start, length, place)) AS given`;
+export const UNPACKED = `(SELECT key, place, substring($4::bytea FROM start::int FOR length::int) AS line
+  FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) WITH ORDINALITY AS given (key, start, length, place)) AS given`;
 
 /** Takes the next numbers of the feed, one for each line of `packed`. */
-export const NUMBERED = `head AS (UPDATE friction_head SET revision = revision + cardinality($2::bigint[])
-  RETURNING revision - cardinality($2::bigint[]) AS before)`;
+export const NUMBERED = `head AS (UPDATE friction_head SET revision = revision + cardinality($1::bigint[])
+  RETURNING revision - cardinality($1::bigint[]) AS before)`;
 
 export function packed(keys: readonly Key[], lengths: readonly number[], lines: Buffer): unknown[] {
   let next = 1;
@@ -50,7 +50,8 @@ export function packed(keys: readonly Key[], lengths: readonly number[], lines: 
     next += length;
     return next - length;
   });
-  return [lines, arrayOf(keys), arrayOf(starts), arrayOf(lengths)];
+  // The lines go last, or the driver would copy them again to make room for the rest.
+  return [arrayOf(keys), arrayOf(starts), arrayOf(lengths), lines];
 }
 
 const KEYS_AT_ONCE = 1000;

@@ -1,12 +1,12 @@
-import { setImmediate } from "node:timers/promises";
 import { FrictionError, messageOf } from "../../src/errors.ts";
 import { createQueue } from "../../src/files/queue.ts";
 import type { Entry, Key } from "../../src/ledger/entry.ts";
 import { identify } from "../../src/ledger/new-lines.ts";
 import type { Change, Edit, Health, NewLine, Store, StoredLine } from "../../src/ledger/store.ts";
 import type { Log } from "../../src/log.ts";
-import type { Address, Sql } from "./connection.ts";
+import type { Address } from "./connection.ts";
 import { Feed } from "./feed.ts";
+import type { Pool } from "./pool.ts";
 import { type EntryRow, keyArrays, lineOf, WITH_KEYS } from "./rows.ts";
 import type { PostgresState } from "./state.ts";
 import { wakeOnChange } from "./wake.ts";
@@ -15,7 +15,7 @@ import { amendRows, type Insert, insertOf } from "./writes.ts";
 export interface PostgresParts {
   address: Address;
   /** Closed with the store. */
-  pool: Sql & { close(): void };
+  pool: Pool;
   /** Kept current with the entries. */
   state: PostgresState;
   log: Log;
@@ -25,8 +25,9 @@ export interface PostgresParts {
 export class PostgresStore implements Store {
   readonly #parts: PostgresParts;
   readonly #inTurn = createQueue();
-  /** Writers take turns in the database anyway. Doing so here leaves connections for readers. */
-  readonly #insertInTurn = createQueue();
+  /** Used by turns, so that the next insert is always at the database, and the rest wait here with no time limit. */
+  readonly #insertQueues = [createQueue(), createQueue()] as const;
+  #inserts = 0;
   #feed: Feed | undefined;
   #nextLook: Promise<void> | undefined;
   #stopWaking: (() => void) | undefined;
@@ -64,7 +65,7 @@ export class PostgresStore implements Store {
   }
 
   async append(lines: readonly NewLine[]): Promise<number> {
-    const identified = identify(lines.map(({ text, rank }) => ({ text: text.trim(), rank })));
+    const identified = identify(lines);
     if (identified.length === 0) return 0;
     const entries = identified.map(({ entry }) => entry);
     return this.#insert(insertOf(identified), entries);
@@ -72,12 +73,10 @@ export class PostgresStore implements Store {
 
   async #insert(insert: Insert, entries: Entry[]): Promise<number> {
     if (this.#outage) await this.refresh();
-    const { before, count } = await this.#insertInTurn(() => {
+    const { before, count } = await this.#insertQueues[this.#inserts++ % 2 === 0 ? 0 : 1](() => {
       this.#failIfAway();
-      return insert(this.#parts.pool.query);
+      return insert(this.#parts.pool.pipelined);
     });
-    // The next insert goes out first, so that the database works while we report this one.
-    await setImmediate();
     await this.#inTurn(async () => {
       if (count < entries.length) return this.#look(before + entries.length);
       if (this.#feed?.adopt(entries, before)) return;

@@ -1,4 +1,4 @@
-import { FrictionError } from "../../src/errors.ts";
+import { codeOf, FrictionError } from "../../src/errors.ts";
 import { type Amender, amenderFor, inTurn } from "../../src/ledger/amend.ts";
 import { type Key, LINE_LIMIT } from "../../src/ledger/entry.ts";
 import type { Edit, StoredLine } from "../../src/ledger/store.ts";
@@ -6,16 +6,28 @@ import { encodeAll } from "../../src/text/utf8.ts";
 import { NOTIFY, type Query } from "./connection.ts";
 import { type EntryRow, keyArrays, NUMBERED, packed, UNPACKED, WITH_KEYS } from "./rows.ts";
 
-// One statement, so the feed's lock is never held while the database waits for us.
-const INSERT = `WITH ${NUMBERED}, added AS (
+// One statement, so the feed's lock is never held while the database waits for us. It has a name, since planning it
+// for its values would copy the lines several times over.
+const insertion = (name: string, onConflict: string) => ({
+  name,
+  text: `WITH ${NUMBERED}, added AS (
     INSERT INTO friction_entries (key, position, line) SELECT key, before + place, line FROM head, ${UNPACKED}
-    ON CONFLICT (key) DO NOTHING RETURNING 1
-  ) SELECT before, (SELECT count(*) FROM added), ${NOTIFY} FROM head`;
+    ${onConflict} RETURNING 1
+  ) SELECT before, (SELECT count(*) FROM added), ${NOTIFY} FROM head`,
+});
+const INSERT_ALL = insertion("insert-all", "");
+const INSERT_NEW = insertion("insert-new", "ON CONFLICT (key) DO NOTHING");
+const UNIQUE_VIOLATION = "23505";
 
 const UPDATE = `WITH ${NUMBERED}, changed AS (
     UPDATE friction_entries stored SET line = given.line, amended = before + place FROM head, ${UNPACKED}
     WHERE stored.key = given.key
   ) SELECT ${NOTIFY}`;
+
+interface Inserted {
+  before: string;
+  count: string;
+}
 
 /** Gives the revision that it followed, and how many lines were new. */
 export type Insert = (query: Query) => Promise<{ before: number; count: number }>;
@@ -25,7 +37,11 @@ export function insertOf(lines: readonly StoredLine[]): Insert {
   const keys = lines.map(({ entry }) => entry.key);
   const values = packed(keys, lengths, bytes);
   return async (query) => {
-    const [row] = await query<{ before: string; count: string }>(INSERT, values);
+    // Callers leave out what they know to be stored, and allowing for the rest costs the database a third more.
+    const [row] = await query<Inserted>(INSERT_ALL, values).catch((error) => {
+      if (codeOf(error.cause) !== UNIQUE_VIOLATION) throw error;
+      return query<Inserted>(INSERT_NEW, values);
+    });
     return { before: Number(row?.before), count: Number(row?.count) };
   };
 }

@@ -13,12 +13,12 @@ export function identify(lines: readonly NewLine[]): StoredLine[] {
   const keyOf = keysInOrder();
   const taken = new Set<number>();
   const identified: StoredLine[] = [];
-  lines.forEach(({ text, rank }, index) => {
+  lines.forEach((line, index) => {
+    const text = line.text.trim();
     const entry = checked(text);
     if (typeof entry === "string") throw new NotAnEntry(`Line ${index + 1} is not an entry: ${entry}.`);
-    entry.key = keyOf(entry, rank);
-    if (!taken.has(entry.key)) identified.push({ entry, text });
-    taken.add(entry.key);
+    entry.key = keyOf(entry, line.rank);
+    if (taken.add(entry.key).size > identified.length) identified.push({ entry, text });
   });
   return identified;
 }

@@ -1,7 +1,8 @@
 import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
-import { addressOf, openPool } from "../../../adapters/postgres/connection.ts";
+import { addressOf } from "../../../adapters/postgres/connection.ts";
 import { Feed } from "../../../adapters/postgres/feed.ts";
+import { openPool } from "../../../adapters/postgres/pool.ts";
 import { insertOf } from "../../../adapters/postgres/writes.ts";
 import { isFirstToHear } from "../../../src/hub/first-to-hear.ts";
 import { identify } from "../../../src/ledger/new-lines.ts";
