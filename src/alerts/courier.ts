@@ -4,6 +4,7 @@ import { startPace } from "../pace.ts";
 import { SECOND } from "../text/time.ts";
 import { within } from "../within.ts";
 import { afterEditing, afterPosting, editedPost, livePost, newPost, withPost } from "./advance.ts";
+import { newsWith, recordWith } from "./copies.ts";
 import type { Due } from "./decide.ts";
 import type { Journal } from "./journal.ts";
 import { alertMessage, milestoneMessage, replacedMessage, stormMessage, type Wording } from "./message.ts";
@@ -130,7 +131,7 @@ export class Courier {
     const message = { ...replacedMessage(post, this.#wording()), key: this.#key(post.postId, "replaced") };
     const delivery = await notifier.edit(this.#to.channel, post.postId as string, message);
     if (delivery.status === "delivered" || delivery.status === "gone") {
-      this.#change(task, (record) => ({ ...record, replaced: undefined }));
+      this.#change(task, (record) => recordWith(record, { replaced: undefined }));
     }
     return delivery;
   }
@@ -152,7 +153,7 @@ export class Courier {
   /** Marks the news as perhaps delivered, unless the answer rules that out. */
   async #attempting(tasks: Task[], form: Omit<Attempt, "count">, send: () => Promise<Delivery>): Promise<Delivery> {
     const mark = (task: Task, attempt: Attempt | undefined) =>
-      this.#change(task, (record) => ({ ...record, news: record.news && { ...record.news, attempt } }));
+      this.#change(task, (record) => recordWith(record, { news: record.news && newsWith(record.news, { attempt }) }));
     const fresh = tasks.filter((task) => !newsOf(task).attempt);
     await inSlices(fresh, (task) => mark(task, { ...form, count: newsOf(task).count }));
     await this.#stored();

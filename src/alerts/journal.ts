@@ -11,6 +11,7 @@ import type { AlertRecord, Storm } from "./record.ts";
 
 const MOST_IN_HEAD = 48;
 const MOST_IN_ONE_WRITE = 1000;
+const SPILL_REST = 3 * SECOND;
 
 /** The delivery records, in memory and in the state. Only the one process that sends may have it open. */
 export class Journal {
@@ -31,7 +32,9 @@ export class Journal {
   readonly #state: State;
   readonly #log: Log;
   #nextSave: Promise<void> | undefined;
-  #isSpillQueued = false;
+  #isSpilling = false;
+  /** In a storm the same records change again and again, so the work of storing them has pauses. */
+  readonly #restsUntil = { save: 0, spill: 0 };
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
@@ -92,7 +95,7 @@ export class Journal {
 
   set(destination: string, id: string, record: AlertRecord | null): void {
     const key = `${id} ${destination}`;
-    this.#load(key, record);
+    this.#hold(destination, id, record);
     this.#recent.set(key, record);
     this.#sinceOverflow?.set(key, record);
     this.saveSoon();
@@ -107,9 +110,15 @@ export class Journal {
       this.#timer = undefined;
       await this.#writeHead();
       this.problem = undefined;
-      this.#spillSoon();
+      if (this.#saved.size > MOST_IN_HEAD) this.#afterLargeSave();
     });
     return this.#nextSave;
+  }
+
+  /** For news: once this turn of the event loop is over, or in a storm within a second. */
+  saveShortly(): void {
+    if (performance.now() < this.#restsUntil.save) this.saveSoon();
+    else setImmediate(() => this.save());
   }
 
   saveSoon(): void {
@@ -130,6 +139,10 @@ export class Journal {
 
   #load(key: string, record: AlertRecord | null): void {
     const [id = "", destination = ""] = key.split(" ");
+    this.#hold(destination, id, record);
+  }
+
+  #hold(destination: string, id: string, record: AlertRecord | null): void {
     const records = this.of(destination) as Map<string, AlertRecord>;
     if (record) records.set(id, record);
     else records.delete(id);
@@ -163,26 +176,31 @@ export class Journal {
     }
   }
 
+  #afterLargeSave(): void {
+    this.#restsUntil.save = performance.now() + SECOND;
+    if (performance.now() < this.#restsUntil.spill) this.saveSoon();
+    else if (!this.#isSpilling) void this.#spill();
+  }
+
   /** One shard a turn, so that a save never waits for more. */
-  #spillSoon(): void {
-    if (this.#isSpillQueued || this.#isClosed || this.#saved.size <= MOST_IN_HEAD) return;
-    this.#isSpillQueued = true;
-    void this.#attempt(async () => {
-      this.#isSpillQueued = false;
-      const [oldest] = this.#saved.keys();
-      if (oldest === undefined) return;
-      const name = shardOf(oldest);
-      const moved = [...this.#saved].filter(([key]) => shardOf(key) === name);
-      await this.#state.update(recordsIn(name), (old) =>
-        [...new Map([...old, ...moved])].filter(([, record]) => record),
-      );
-      for (const [key, record] of moved) {
-        this.#saved.delete(key);
-        if (this.#recent.get(key) === record) this.#recent.delete(key);
-      }
-      this.#spillSoon();
-      this.saveSoon();
-    });
+  async #spill(): Promise<void> {
+    this.#isSpilling = true;
+    for (const name of new Set([...this.#saved.keys()].map(shardOf))) {
+      if (this.#isClosed || this.problem || this.#saved.size <= MOST_IN_HEAD) break;
+      await this.#attempt(() => this.#spillInto(name));
+    }
+    this.#isSpilling = false;
+    this.#restsUntil.spill = performance.now() + SPILL_REST;
+    this.saveSoon();
+  }
+
+  async #spillInto(name: string): Promise<void> {
+    const moved = [...this.#saved].filter(([key]) => shardOf(key) === name);
+    await this.#state.update(recordsIn(name), (old) => [...new Map([...old, ...moved])].filter(([, record]) => record));
+    for (const [key, record] of moved) {
+      this.#saved.delete(key);
+      if (this.#recent.get(key) === record) this.#recent.delete(key);
+    }
   }
 
   #attempt(write: () => Promise<void>): Promise<void> {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Core } from "../core.ts";
 import { messageOf } from "../errors.ts";
 import { startPace } from "../pace.ts";
@@ -17,6 +18,8 @@ import { signalState } from "./standing.ts";
 const RECORDS_KEPT = 30 * DAY;
 /** Timers stand still while a machine sleeps, and the clock does not. */
 const LONGEST_NAP = SECOND / 2;
+const MANY_TASKS = 50;
+const STORM_REST = SECOND / 5;
 
 /** One destination's queue. Each runs alone, one request at a time, so a dead one delays no other. */
 export class Lane {
@@ -97,7 +100,7 @@ export class Lane {
     const oldest = clock() - Math.max(RECORDS_KEPT, settings.alerts.repeat_after);
     const pace = startPace();
     for (const [id, { touchedAt }] of this.records) {
-      if (!this.review(id) && touchedAt < oldest && backlog.signals.withId(id).length === 0) {
+      if (!this.review(id) && touchedAt < oldest && !backlog.signals.withFullId(id)) {
         this.#journal.set(this.#id, id, null);
       }
       if (pace.due()) await pace.rest();
@@ -148,7 +151,11 @@ export class Lane {
         const next = plan(tasks, { recent, storms: storms.all, editableAt }, clock());
         // A long list is gathered in slices, and its first tasks may be out of date by the end.
         if (next.send === "one" && !this.#stillHolds(next.task)) continue;
-        if (next.send === "nothing") return next.until;
+        if (next.send === "nothing") {
+          // In a storm every batch of entries wakes us, and each look goes through all that waits.
+          if (tasks.length > MANY_TASKS) await sleep(STORM_REST);
+          return next.until;
+        }
         await this.#send(this.#notifier, next);
       } catch (error) {
         this.#backoff.failed({ status: "retry", error: `a fault in frictiond: ${messageOf(error)}` }, clock());

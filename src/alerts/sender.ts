@@ -124,7 +124,7 @@ export class Sender {
       this.#intake.noteLedgers();
       for (const lane of this.#lanes.values()) lane.wake();
       // After the lanes have begun, so that one write also holds what they are about to send.
-      if (isUrgent) setImmediate(() => this.#journal.save());
+      if (isUrgent) this.#journal.saveShortly();
       else this.#journal.saveSoon();
     }).catch((error) => this.#core.log.error(`Alerts hit an unexpected failure: ${messageOf(error)}`));
   }
@@ -170,7 +170,7 @@ export class Sender {
     const targets = content ? this.#route(content) : [];
     for (const [destination, lane] of this.#lanes) {
       const target = targets.find((one) => one.id === destination);
-      lane.hear(id, { entries, total, content: content && target && { ...content, mention: target.mention } });
+      lane.hear(id, { entries, total, content: target && content, mention: target?.mention });
     }
     return content !== undefined;
   }
@@ -202,7 +202,7 @@ export class Sender {
       for (const { id: target, mention } of this.#route(news)) {
         const lane = this.#lanes.get(target);
         if ((lane?.records.get(id)?.newest ?? -1) >= news.time) continue;
-        lane?.hear(id, { entries: 1, total: news.count, content: { ...news, mention } });
+        lane?.hear(id, { entries: 1, total: news.count, content: news, mention });
       }
     }
     const { storms } = this.#journal;

@@ -8,7 +8,7 @@ import type { AlertRecord, Content, EntryRef } from "./record.ts";
 
 /** Looks up in the backlog what `decide` needs to know about a record. */
 export function signalState({ backlog, mutes }: Core, id: string, { news, post }: AlertRecord): SignalState {
-  const [signal] = backlog.signals.withId(id);
+  const signal = backlog.signals.withFullId(id);
   const isMutedThoughGone = (content: Content) => {
     const latest = { row: NO_ROW, detail: "", searchText: undefined };
     return mutes.some((mute) => covers(mute, { ...content, muted: false, matchText: undefined, latest }));

@@ -39,6 +39,7 @@ export class Backlog {
   readonly table = new EntryTable();
   readonly signals = new Signals();
   readonly standings = new Standings(this.ordering(worstFirst), () => this.signals.all.values());
+  ledgers: readonly Ledger[] = [];
   readonly #followed = new Map<Ledger, Followed>();
   readonly #listeners = new Set<(change: BacklogChange) => void>();
   readonly #isMajorOwner: IsMajorOwner;
@@ -50,16 +51,13 @@ export class Backlog {
     this.#log = log;
   }
 
-  get ledgers(): Ledger[] {
-    return [...this.#followed.keys()];
-  }
-
   /** Settles once all that the ledger holds is folded in, as `firstArrival`. */
   async follow(ledger: Ledger, firstArrival: Arrival = "history"): Promise<void> {
     this.#followed.set(ledger, {
       index: new KeyIndex(this.table.keys),
       origins: new Origins(ledger, this.#isMajorOwner),
     });
+    this.ledgers = [...this.#followed.keys()];
     let isFirst = true;
     await ledger.store.follow((change) => this.#fold(ledger, isFirst ? { ...change, arrival: firstArrival } : change));
     isFirst = false;
@@ -69,6 +67,7 @@ export class Backlog {
     const rows = this.#followed.get(ledger)?.index.rows() ?? [];
     this.#fold(ledger, { put: [], gone: rows.map((row) => this.table.keys[row] as Key), arrival: "history" });
     this.#followed.delete(ledger);
+    this.ledgers = [...this.#followed.keys()];
   }
 
   /** A listener that throws harms nothing else. Returns the function that unsubscribes it. */

@@ -13,6 +13,7 @@ export class Signals {
   readonly #index = new KeyIndex(this.#hashes);
   readonly #slots: (Signal | undefined)[] = [];
   readonly #free: number[] = [];
+  readonly #byId = new Map<string, Signal>();
   readonly #byShortId = new Map<string, Subject[]>();
 
   withHash(hash: number): Signal | undefined {
@@ -35,6 +36,7 @@ export class Signals {
 
   set(signal: Signal): void {
     this.all.set(signal.subject, signal);
+    this.#byId.set(signal.subject.id, signal);
     const hash = signalHash(signal.subject.kind, signal.subject.summary);
     let slot = this.#index.rowOf(hash);
     if (slot === NO_ROW) {
@@ -47,6 +49,7 @@ export class Signals {
 
   delete(subject: Subject): void {
     this.all.delete(subject);
+    this.#byId.delete(subject.id);
     const hash = signalHash(subject.kind, subject.summary);
     const slot = this.#index.rowOf(hash);
     this.#index.delete(hash);
@@ -55,6 +58,10 @@ export class Signals {
     const others = this.#sharingShortId(subject.id).filter((other) => other !== subject);
     if (others.length > 0) this.#byShortId.set(subject.id.slice(0, SHORT_ID), others);
     else this.#byShortId.delete(subject.id.slice(0, SHORT_ID));
+  }
+
+  withFullId(id: string): Signal | undefined {
+    return this.#byId.get(id);
   }
 
   /** Every signal whose id starts like this. */
