@@ -10,8 +10,8 @@ export const databases = new WeakMap<Core, Database>();
 export async function openCore({ env, paths }: Invocation, log: Log): Promise<Core> {
   const database = await databaseFrom(env, log);
   try {
-    // Once built, both files are in chunks/.
-    const core = await Core.open({ paths, log, database, skimmer: new URL("./skimmer.js", import.meta.url) });
+    // Once built, this file is in chunks/.
+    const core = await Core.open({ paths, log, database, skimmer: new URL("../skimmer.js", import.meta.url) });
     if (database) databases.set(core, database);
     return core;
   } catch (error) {

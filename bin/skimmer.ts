@@ -2,7 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { skim } from "../src/ledger/jsonl/skim/skim.ts";
 
-const batches = skim(workerData.fd, workerData.from, workerData.size);
+const batches = skim(workerData.fd, workerData.size);
 parentPort?.on("message", () => {
   const { value: batch } = batches.next();
   parentPort?.postMessage(batch, batch && [batch.bytes.buffer, batch.numbers.buffer]);

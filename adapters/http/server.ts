@@ -41,19 +41,24 @@ export interface HttpOptions {
   heartbeatMs?: number;
 }
 
+const COMPILERS: object = {
+  buildValidator: () => validatorCompiler,
+  // The compiler and the tests hold answers to their schemas, so no request pays for that.
+  buildSerializer: () => () => (answer: unknown) => JSON.stringify(answer),
+};
+
 export function createApp(): App {
   return Fastify({
     bodyLimit: MIB,
     requestTimeout: MINUTE,
     routerOptions: { ignoreTrailingSlash: true },
+    // Named here, or Fastify would load its own compilers at every start.
+    schemaController: { compilersFactory: COMPILERS },
   }).withTypeProvider<ZodTypeProvider>();
 }
 
 export async function addRoutes(app: App, options: HttpOptions): Promise<void> {
   const { core, chat, slackListener } = options;
-  app.setValidatorCompiler(validatorCompiler);
-  // The compiler and the tests hold answers to their schemas, so no request pays for that.
-  app.setSerializerCompiler(() => (answer) => JSON.stringify(answer));
   answerErrors(app, core.log);
   readJsonBodies(app);
   await addSecurityHeaders(app);

@@ -1,37 +1,17 @@
 import { pino } from "pino";
-import type { Platform } from "../../adapters/platform.ts";
 import { localCaller } from "../../adapters/terminal/caller.ts";
 import { startTerminalChat } from "../../adapters/terminal/chat.ts";
 import { Screen } from "../../adapters/terminal/screen.ts";
-import type { Core } from "../../src/core.ts";
 import { isFirstToHear } from "../../src/hub/first-to-hear.ts";
-import { keepCurrent } from "../../src/keep-current.ts";
 import type { Log } from "../../src/log.ts";
 import { inert } from "../../src/text/inert.ts";
 import { mask } from "../../src/text/secrets.ts";
-import { plural } from "../../src/text/words.ts";
-import { startInsight } from "../insight.ts";
 import { EXIT, type Invocation } from "../invocation.ts";
 import { openChat } from "../open-chat.ts";
 import { databases, openCore } from "../open-core.ts";
 import { plainLog } from "../plain-log.ts";
-import { startAlerts } from "./alerts.ts";
-import { loadPlatforms } from "./platforms.ts";
+import { importPlatforms, loadPlatforms } from "./platforms.ts";
 import type { Part, Server } from "./server.ts";
-import { startWeb } from "./web.ts";
-
-const follow: Part = async ({ core }) => ({ banner: ledgerLines(core), stop: keepCurrent(core) });
-
-const connect: Part = async ({ platforms }) => {
-  const all: Platform[] = Object.values(platforms);
-  return {
-    banner: await Promise.all(all.map((platform) => platform.start())),
-    stop: async () => void (await Promise.all(all.map((platform) => platform.stop()))),
-  };
-};
-
-/** Alerts come first, since they refuse to start beside a second server. */
-const PARTS: Part[] = [startAlerts, follow, startWeb, connect, startInsight];
 
 /** Runs until a signal arrives or the terminal chat ends. */
 export async function serve(
@@ -49,7 +29,8 @@ export async function serve(
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, end);
   process.on("unhandledRejection", (error) => log.error(`Unexpected failure: ${(error as Error)?.stack ?? error}`));
 
-  const core = await openCore(invocation, log);
+  // A large ledger is parsed on a second thread, which leaves this one time for the slow imports.
+  const [core, { PARTS }] = await Promise.all([openCore(invocation, log), import("./parts.ts"), importPlatforms(env)]);
   const stops: (() => unknown)[] = [() => core.close()];
   try {
     const chat = openChat(core, env);
@@ -76,14 +57,6 @@ export async function serve(
     for (const stop of stops) await stop();
   }
   return EXIT.done;
-}
-
-function ledgerLines({ backlog }: Core): string[] {
-  return backlog.ledgers.map(({ location, store }) => {
-    const { exists, entries, skippedCount, error } = store.health();
-    const skipped = skippedCount > 0 ? `, ${plural(skippedCount, "line")} skipped` : "";
-    return error ?? `Following ${location} (${exists ? plural(entries, "entry", "entries") + skipped : "no file yet"})`;
-  });
 }
 
 /** Plain lines for a person at a terminal, and JSON lines for a log collector. */

@@ -1,4 +1,4 @@
-import type { Entry, Key } from "../ledger/entry.ts";
+import { type Entry, isSameStamp, type Key } from "../ledger/entry.ts";
 import { NO_ROW } from "../ledger/key-index.ts";
 import { mask } from "../text/secrets.ts";
 import { NO_TIME, parseTime } from "../text/time.ts";
@@ -124,8 +124,7 @@ export class EntryTable {
   /** The entries of one action come together, and share one object. */
   #resolutionOf({ stamp }: Entry): Resolution | undefined {
     if (!stamp) return undefined;
-    const last = this.#last?.stamp;
-    if (last?.at !== stamp.at || last.by !== stamp.by || last.reason !== stamp.reason) {
+    if (!isSameStamp(stamp, this.#last?.stamp)) {
       const resolution = { at: stamp.at, time: parseTime(stamp.at), by: mask(stamp.by), reason: mask(stamp.reason) };
       this.#last = { stamp, resolution };
     }

@@ -55,3 +55,6 @@ export interface Stamp {
   by: string;
   reason: string;
 }
+
+export const isSameStamp = (one: Stamp, other: Stamp | undefined): boolean =>
+  one.at === other?.at && one.by === other.by && one.reason === other.reason;

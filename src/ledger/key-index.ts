@@ -67,7 +67,8 @@ export class KeyIndex {
 
   #grow(): void {
     const old = this.#slots;
-    this.#slots = new Int32Array(old.length * (old.length < 2 ** 20 ? 4 : 2));
+    // Filled, since fresh memory that is read before it is written costs two page faults.
+    this.#slots = new Int32Array(old.length * (old.length < 2 ** 20 ? 4 : 2)).fill(0);
     // Runs too seldom to be optimised in advance, and an iterator is slow until it is.
     for (let slot = 0; slot < old.length; slot++) if (old[slot] !== 0) this.#place((old[slot] as number) - 1);
   }

@@ -1,6 +1,6 @@
 import { FrictionError } from "../../errors.ts";
 import { type Amender, amenderFor, inTurn } from "../amend.ts";
-import { type Entry, type Key, LINE_LIMIT } from "../entry.ts";
+import { type Entry, isSameStamp, type Key, LINE_LIMIT } from "../entry.ts";
 import { hashLine } from "../hash.ts";
 import { NO_ROW } from "../key-index.ts";
 import { parseLine } from "../parse.ts";
@@ -36,7 +36,7 @@ export async function amendFile(
         if (edited.length > LINE_LIMIT) {
           throw new FrictionError(`Can't change ${path}: one of these lines would pass the limit of 1 MiB.`);
         }
-        const entry = parseLine(edited.toString()) as Entry;
+        const entry = sharing(amended.at(-1)?.entry, parseLine(edited.toString()) as Entry);
         entry.key = layout.keys[row] as Key;
         entry.position = layout.positions[row] as number;
         amended.push({ row, length: edited.length, sum: hashLine(edited), entry });
@@ -60,6 +60,14 @@ export async function amendFile(
     },
   });
   return isSwapped || isNeedless;
+}
+
+/** All the entries are held until the swap and are mostly of one signal, so each with its own text would tax the collector. */
+function sharing(previous: Entry | undefined, entry: Entry): Entry {
+  if (previous?.summary === entry.summary) entry.summary = previous.summary;
+  if (previous?.detail === entry.detail) entry.detail = previous.detail;
+  if (entry.stamp && isSameStamp(entry.stamp, previous?.stamp)) entry.stamp = previous?.stamp;
+  return entry;
 }
 
 function amendersByRow(layout: Layout, edits: readonly Edit[]): Map<number, Amender> {

@@ -8,7 +8,7 @@ import type { Arrival, Change, Health } from "../store.ts";
 import { Absences, type Known } from "./absences.ts";
 import { isSameFile, Layout } from "./layout.ts";
 import { TORN } from "./line.ts";
-import { startSkimming } from "./skim/receive.ts";
+import { isWorthSkimming, skimmed } from "./skim/receive.ts";
 
 /** File times tick coarsely, so two writes this close together can leave the same ones. */
 const CLOCK_TICK_MS = 25;
@@ -155,29 +155,20 @@ export class Follower {
       this.#report(found, how);
       found = noFindings();
     };
-    const readTo = async (size: number) => {
-      for (;;) {
-        const progress = layout.advance(fd, size, onEntry);
-        if (!old) report();
-        if (progress !== "more") return progress === "done";
+    const isFirst = this.#arrival === "history" && !old && layout.end === 0;
+    if (isFirst && this.#skimmer && isWorthSkimming(stats.size)) {
+      for await (const batch of skimmed(this.#skimmer, fd, stats.size)) {
+        layout.absorb(batch, onEntry);
+        report();
         if (pace.due()) await pace.rest();
       }
-    };
-
-    const isFirst = this.#arrival === "history" && !old && layout.end === 0;
-    const skimming = isFirst && this.#skimmer ? startSkimming(this.#skimmer, fd, stats.size) : undefined;
-    try {
-      if (skimming && (await readTo(skimming.from)) && layout.end === skimming.from) {
-        for await (const batch of skimming.batches) {
-          layout.absorb(batch, onEntry);
-          report();
-          if (pace.due()) await pace.rest();
-        }
-      }
-    } finally {
-      if (skimming) await skimming.stop();
     }
-    if (!(await readTo(stats.size))) return false;
+    for (let progress = "more"; progress !== "done"; ) {
+      progress = layout.advance(fd, stats.size, onEntry);
+      if (!old) report();
+      if (progress === "diverged") return false;
+      if (progress === "more" && pace.due()) await pace.rest();
+    }
     if (old) {
       await this.#replaceLayout(layout);
       report();

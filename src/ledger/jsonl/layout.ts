@@ -125,7 +125,11 @@ export class Layout {
 
   /** `advance` for the next lines as a second thread read them. */
   absorb({ bytes, entries, lines, skipped }: Skimmed, onEntry: OnRow): void {
-    for (const entry of entries) this.#add(entry, this.end + entry.start, entry.end - entry.start, entry.sum, onEntry);
+    const view = viewOf(bytes);
+    for (const entry of entries) {
+      const { start, end } = entry;
+      this.#add(entry, this.end + start, end - start, hashBytes(view, start, end) | 0, onEntry);
+    }
     for (const { line, cause } of skipped) this.#skip(cause, this.line + line);
     this.line += lines;
     this.#keepAnchors(bytes, this.end);

@@ -1,5 +1,5 @@
 import type { FileHandle } from "node:fs/promises";
-import { hashLine } from "../hash.ts";
+import { hashBytes, viewOf } from "../hash.ts";
 import type { Layout } from "./layout.ts";
 
 const CHUNK_BYTES = 2 * 1024 * 1024;
@@ -32,6 +32,7 @@ export async function copyWithSplices(
       let length = Math.min(chunk.length, layout.end - base);
       if ((await source.read(chunk, 0, length, base)).bytesRead < length) return false;
 
+      const view = viewOf(chunk);
       const parts: Buffer[] = [];
       let copied = 0;
       for (; next < splices.length; next++) {
@@ -42,9 +43,8 @@ export async function copyWithSplices(
           length = Math.min(length, start);
           break;
         }
-        const line = chunk.subarray(start, end);
-        if (hashLine(line) !== layout.sums[row]) return false;
-        const edited = edit(line);
+        if ((hashBytes(view, start, end) | 0) !== layout.sums[row]) return false;
+        const edited = edit(chunk.subarray(start, end));
         if (!edited) continue;
         parts.push(chunk.subarray(copied, start), edited);
         copied = end + trailing;

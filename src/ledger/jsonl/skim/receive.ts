@@ -1,16 +1,15 @@
 import { on } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { readAt } from "../../../files/bytes.ts";
+import type { Stamp } from "../../entry.ts";
 import type { SkippedLine } from "../../store.ts";
-import { NEWLINE } from "../line.ts";
 import { type Batch, FIELDS, type Traits } from "./batch.ts";
 import { SkimmedEntry } from "./skimmed-entry.ts";
 
-/** About as much as can be read in the time that a thread takes to start. */
-const HEAD_BYTES = 8 * 1024 * 1024;
-/** How many batches the thread may be ahead, which bounds the memory that they take. */
-const AHEAD = 48;
+/** Below this, the thread would save less than it takes to start. */
+const SMALLEST_BYTES = 24 * 1024 * 1024;
+/** How many batches the thread may be ahead while this one is busy, which bounds their memory at 64 MB. */
+const AHEAD = 256;
 
 export interface Skimmed {
   bytes: Buffer;
@@ -19,37 +18,34 @@ export interface Skimmed {
   skipped: SkippedLine[];
 }
 
-export interface Skimming {
-  /** Where the thread begins. The caller reads up to there itself, while the thread starts. */
-  from: number;
-  /** The lines after that, as far as the thread gets. */
-  batches: AsyncIterable<Skimmed>;
-  /** Call it before closing the file, whose number could then be another's. */
-  stop(): Promise<unknown>;
+export const isWorthSkimming = (size: number): boolean => size >= SMALLEST_BYTES && availableParallelism() > 1;
+
+/** A file's lines from the start, as far as a second thread gets. `program` is the built `bin/skimmer.ts`. */
+export async function* skimmed(program: URL, fd: number, size: number): AsyncGenerator<Skimmed> {
+  const worker = new Worker(program, { workerData: { fd, size }, execArgv: [] });
+  try {
+    for (let asked = 0; asked < AHEAD; asked++) worker.postMessage("next");
+    yield* receive(worker);
+  } finally {
+    // Before the caller closes the file, whose number could then be another's.
+    await worker.terminate();
+  }
 }
 
-/** Sets a second thread to read a file, if that is worth it. `program` is the built `bin/skimmer.ts`. */
-export function startSkimming(program: URL, fd: number, size: number): Skimming | undefined {
-  if (size < 2 * HEAD_BYTES || availableParallelism() < 2) return undefined;
-  const newline = readAt(fd, HEAD_BYTES, 65_536).indexOf(NEWLINE);
-  if (newline < 0) return undefined;
-  const from = HEAD_BYTES + newline + 1;
-  const worker = new Worker(program, { workerData: { fd, from, size }, execArgv: [] });
-  for (let asked = 0; asked < AHEAD; asked++) worker.postMessage("next");
-  return { from, batches: receive(worker, on(worker, "message")), stop: () => worker.terminate() };
-}
-
-async function* receive(worker: Worker, messages: AsyncIterable<unknown[]>): AsyncGenerator<Skimmed> {
+async function* receive(worker: Worker): AsyncGenerator<Skimmed> {
   const traits: Traits[] = [];
-  for await (const [batch] of messages as AsyncIterable<[Batch | undefined]>) {
+  const stamps: Stamp[] = [];
+  for await (const [batch] of on(worker, "message") as AsyncIterable<[Batch | undefined]>) {
     if (!batch) return;
     worker.postMessage("next");
-    const { numbers, lines, skipped } = batch;
+    const { numbers, summaries, lines, skipped } = batch;
     const bytes = Buffer.from(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
     // Strings from another thread are compared letter by letter, and short ones from `JSON.parse` by address.
     traits.push(...JSON.parse(JSON.stringify(batch.newTraits)));
+    stamps.push(...batch.newStamps);
+    const tables = { bytes, traits, stamps, summaries };
     const entries: SkimmedEntry[] = [];
-    for (let row = 0; row < numbers.length; row += FIELDS) entries.push(new SkimmedEntry(bytes, numbers, row, traits));
+    for (let row = 0; row < numbers.length; row += FIELDS) entries.push(new SkimmedEntry(numbers, row, tables));
     yield { bytes, entries, lines, skipped };
   }
 }

@@ -1,6 +1,14 @@
-import type { Entry } from "../../entry.ts";
+import type { Entry, Stamp } from "../../entry.ts";
 import { parseLine } from "../../parse.ts";
-import { FIELD, type Traits } from "./batch.ts";
+import { FIELD, NONE, type Traits } from "./batch.ts";
+
+/** What the numbers of a batch point into. */
+export interface Tables {
+  bytes: Buffer;
+  traits: readonly Traits[];
+  stamps: readonly Stamp[];
+  summaries: readonly string[];
+}
 
 /** An entry that the second thread read. Its line is parsed here only if something asks for text that is on it alone. */
 export class SkimmedEntry implements Entry {
@@ -10,19 +18,21 @@ export class SkimmedEntry implements Entry {
   readonly signalHash: number;
   readonly start: number;
   readonly end: number;
-  readonly sum: number;
   readonly #traits: Traits;
+  readonly stamp: Stamp | undefined;
+  readonly #summary: string | undefined;
   readonly #bytes: Buffer;
   #parsed: Entry | undefined;
 
-  constructor(bytes: Buffer, numbers: Float64Array, row: number, traits: readonly Traits[]) {
+  constructor(numbers: Float64Array, row: number, { bytes, traits, stamps, summaries }: Tables) {
     this.key = numbers[row + FIELD.key] as number;
     this.time = numbers[row + FIELD.time] as number;
     this.signalHash = numbers[row + FIELD.signalHash] as number;
     this.start = (numbers[row + FIELD.start] as number) | 0;
     this.end = (numbers[row + FIELD.end] as number) | 0;
-    this.sum = (numbers[row + FIELD.sum] as number) | 0;
     this.#traits = traits[numbers[row + FIELD.traits] as number] as Traits;
+    this.stamp = itemAt(stamps, numbers[row + FIELD.stamp] as number);
+    this.#summary = itemAt(summaries, numbers[row + FIELD.summary] as number);
     this.#bytes = bytes;
   }
 
@@ -58,11 +68,8 @@ export class SkimmedEntry implements Entry {
   get isVent() {
     return this.#traits.isVent;
   }
-  get stamp() {
-    return this.#traits.hasStampOrLink ? this.#whole.stamp : undefined;
-  }
   get issueUrl() {
-    return this.#traits.hasStampOrLink ? this.#whole.issueUrl : "";
+    return this.#traits.hasLink ? this.#whole.issueUrl : "";
   }
   get id() {
     return this.#whole.id;
@@ -71,7 +78,7 @@ export class SkimmedEntry implements Entry {
     return this.#whole.pushId;
   }
   get summary() {
-    return this.#whole.summary;
+    return this.#summary ?? this.#whole.summary;
   }
   get detail() {
     return this.#whole.detail;
@@ -86,3 +93,5 @@ export class SkimmedEntry implements Entry {
     return this.#whole.sessionId;
   }
 }
+
+const itemAt = <T>(items: readonly T[], index: number) => (index === NONE ? undefined : items[index]);

@@ -22,7 +22,7 @@ it("reads a large ledger on two threads exactly as on one", async () => {
   const twin = line("twin", { issue_url: "https://example.com/1", pushed_by: "ci", push_id: "1@ci" });
   const vent = `${JSON.stringify({ timestamp: 1, message: "a\nb", workspace: "/w/x", resolution_owner: "self", harness: "h" })}\r\n`;
   const odd = [twin, twin, "\n", "junk\n", vent, '{"summary":"torn', line("glued"), Buffer.from([0x97, 10])];
-  const bulk = (seed) => [...ledgerLines(18_000, 500, seed)].map((text) => `${text.trimEnd()}\n`).join("");
+  const bulk = (seed) => [...ledgerLines(25_000, 500, seed)].map((text) => `${text.trimEnd()}\n`).join("");
   home.append(
     "\ufeff",
     ...odd,
@@ -35,7 +35,7 @@ it("reads a large ledger on two threads exactly as on one", async () => {
   );
 
   const one = await load(home.ledger);
-  const two = await load(home.ledger, pathToFileURL(join(inject("built"), "chunks/skimmer.js")));
+  const two = await load(home.ledger, pathToFileURL(join(inject("built"), "skimmer.js")));
   const fields = Object.keys(one.entries[0]);
   const flat = ({ entries }) => entries.map((entry) => JSON.stringify(fields.map((name) => entry[name])));
   const expected = flat(one);
@@ -55,7 +55,7 @@ it("stops where the file was rewritten under it", () => {
   const lines = Array.from({ length: 8000 }, (_, n) => line(`entry ${n}`));
   put(home.ledger, lines.join(""));
   const fd = openSync(home.ledger, "r");
-  const batches = skim(fd, 0, statSync(home.ledger).size);
+  const batches = skim(fd, statSync(home.ledger).size);
   expect(batches.next().done).toBe(false);
   put(home.ledger, lines.slice(1).join(""));
   expect(batches.next().done).toBe(true);

@@ -1,0 +1,29 @@
+import type { Platform } from "../../adapters/platform.ts";
+import type { Core } from "../../src/core.ts";
+import { keepCurrent } from "../../src/keep-current.ts";
+import { plural } from "../../src/text/words.ts";
+import { startInsight } from "../insight.ts";
+import { startAlerts } from "./alerts.ts";
+import type { Part } from "./server.ts";
+import { startWeb } from "./web.ts";
+
+const follow: Part = async ({ core }) => ({ banner: ledgerLines(core), stop: keepCurrent(core) });
+
+const connect: Part = async ({ platforms }) => {
+  const all: Platform[] = Object.values(platforms);
+  return {
+    banner: await Promise.all(all.map((platform) => platform.start())),
+    stop: async () => void (await Promise.all(all.map((platform) => platform.stop()))),
+  };
+};
+
+/** Alerts come first, since they refuse to start beside a second server. */
+export const PARTS: Part[] = [startAlerts, follow, startWeb, connect, startInsight];
+
+function ledgerLines({ backlog }: Core): string[] {
+  return backlog.ledgers.map(({ location, store }) => {
+    const { exists, entries, skippedCount, error } = store.health();
+    const skipped = skippedCount > 0 ? `, ${plural(skippedCount, "line")} skipped` : "";
+    return error ?? `Following ${location} (${exists ? plural(entries, "entry", "entries") + skipped : "no file yet"})`;
+  });
+}
