@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Signal } from "../../src/backlog/signal.ts";
 import { View } from "../../src/backlog/view.ts";
 import { reread, rereadTime, rewrite } from "../baselines.ts";
-import { collectGarbage, type Group, medianOf, timed } from "../measure.ts";
+import { collectGarbage, type Group, median, medianOf, type Result, timed } from "../measure.ts";
 import { makeSite, newLine, OPERATOR, openSite } from "../site.ts";
 
 export const overview: Group = async function* () {
@@ -48,23 +48,22 @@ export const resolve: Group = async function* () {
     .signals()
     .filter(({ open }) => open)
     .sort(view.order("frequent"));
-  const baseline = await medianOf(5, (run) => timed(() => rewrite(copy, (byCount[run] as Signal).subject.summary)));
-  collectGarbage();
-  const common = { baseline, against: "Rewrite", target: { faster: 5 } };
-  const resolving = (signal: Signal | undefined) => timed(() => say(`resolve id:${signal?.subject.id}`));
+  /** In turn with the baseline, so that both meet the disk and the memory in the same state. */
+  async function measure(what: string, signalFor: (run: number) => Signal | undefined): Promise<Result> {
+    const [ours, baseline]: [number[], number[]] = [[], []];
+    for (let run = 0; run < 5; run++) {
+      const { id, summary } = (signalFor(run) as Signal).subject;
+      baseline.push(await timed(() => rewrite(copy, summary)));
+      collectGarbage();
+      ours.push(await timed(() => say(`resolve id:${id}`)));
+      await say("undo");
+    }
+    return { what, ours: median(ours), baseline: median(baseline), against: "Rewrite", target: { faster: 5 } };
+  }
 
-  yield {
-    what: "Resolve one signal, M",
-    ours: await medianOf(7, (run) => resolving(byCount[100 + 1000 * run])),
-    ...common,
-  };
-  const what = `Resolve the most frequent signal (${byCount[0]?.count.toLocaleString("en")} entries), M`;
-  const ours = await medianOf(5, async () => {
-    const time = await resolving(byCount[0]);
-    await say("undo");
-    return time;
-  });
-  yield { what, ours, ...common };
+  yield await measure("Resolve one signal, M", (run) => byCount[100 + 1000 * run]);
+  const entries = byCount[0]?.count.toLocaleString("en");
+  yield await measure(`Resolve the most frequent signal (${entries} entries), M`, () => byCount[0]);
   await core.close();
 };
 

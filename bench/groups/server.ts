@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { FakePlatform } from "../../test/fakes/fake-platform.ts";
 import { rereadTime } from "../baselines.ts";
 import { startFakeDiscord, startFakeSlack } from "../fakes.mjs";
-import { type Group, inTurns, medianOf, timed } from "../measure.ts";
+import { type Group, inTurns, median, medianOf, timed } from "../measure.ts";
 import { makeSite, newLine, type Site, startProbedServer, startProgram, startServer } from "../site.ts";
 
 export const platforms: Group = async function* () {
@@ -61,21 +61,28 @@ function appendToPost({ ledger }: Site, fake: FakePlatform, pauseMs: number): Pr
 
 /** The whole server as a process, less the same on an empty ledger, which is its imports. */
 export const start: Group = async function* () {
-  const toReady = (size: "empty" | "M" | "L", runs: number) => {
+  async function toReady(site: Site): Promise<number> {
+    const began = performance.now();
+    const server = await startServer(site);
+    const time = performance.now() - began;
+    await server.stop();
+    return time;
+  }
+  const empty = makeSite("empty", {});
+  for (const [size, runs] of [
+    ["M", 9],
+    ["L", 3],
+  ] as const) {
     const site = makeSite(size, {});
-    return medianOf(runs, async () => {
-      const began = performance.now();
-      const server = await startServer(site);
-      const time = performance.now() - began;
-      await server.stop();
-      return time;
-    });
-  };
-  const imports = await toReady("empty", 7);
-  for (const size of ["M", "L"] as const) {
-    const ours = (await toReady(size, 5)) - imports;
-    const baseline = await rereadTime(makeSite(size).ledger, 3);
-    yield { what: `Start to ready, ${size}`, ours, baseline, against: "Reread", target: { within: 1.25 } };
+    const [imports, whole, reread]: [number[], number[], number[]] = [[], [], []];
+    // In turn, so that a noisy moment falls on all three.
+    for (let run = 0; run < runs; run++) {
+      imports.push(await toReady(empty));
+      whole.push(await toReady(site));
+      reread.push(await rereadTime(site.ledger, 1));
+    }
+    const times = { ours: median(whole) - median(imports), baseline: median(reread) };
+    yield { what: `Start to ready, ${size}`, ...times, against: "Reread", target: { within: 1.25 } };
   }
 };
 
