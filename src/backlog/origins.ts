@@ -1,3 +1,4 @@
+import { ByTraits } from "../ledger/by-traits.ts";
 import type { Entry, Owner } from "../ledger/entry.ts";
 import type { Ledger } from "../ledger/store.ts";
 import { mask } from "../text/secrets.ts";
@@ -10,8 +11,7 @@ export type IsMajorOwner = (owner: Owner, agent: string) => boolean;
 export class Origins {
   readonly #ledger: Ledger;
   readonly #isMajorOwner: IsMajorOwner;
-  /** By agent, then tool, as written. The few left after those two are searched. */
-  readonly #known = new Map<string, Map<string, { origin: Origin; suggest: string }[]>>();
+  readonly #known = new ByTraits((entry) => this.#originOf(entry));
 
   constructor(ledger: Ledger, isMajorOwner: IsMajorOwner) {
     this.#ledger = ledger;
@@ -19,12 +19,10 @@ export class Origins {
   }
 
   of(entry: Entry): Origin {
-    const alike = this.#known.get(entry.agent)?.get(entry.tool) ?? [];
-    for (const { origin, suggest } of alike) {
-      const isSame =
-        origin.declaredSeverity === entry.severity && origin.source === entry.source && origin.owner === entry.owner;
-      if (isSame && suggest === entry.suggest && origin.pushedBy === entry.pushedBy) return origin;
-    }
+    return this.#known.of(entry);
+  }
+
+  #originOf(entry: Entry): Origin {
     const origin: Origin = {
       ledger: this.#ledger,
       agent: mask(entry.agent) || this.#ledger.name,
@@ -38,15 +36,12 @@ export class Origins {
       severity: entry.severity,
     };
     this.#grade(origin);
-    const byTool = this.#known.get(entry.agent) ?? new Map();
-    this.#known.set(entry.agent, byTool.set(entry.tool, alike.concat({ origin, suggest: entry.suggest })));
     return origin;
   }
 
   /** Applies changed settings, and says whether any severity changed. */
   regrade(): boolean {
-    const all = [...this.#known.values()].flatMap((byTool) => [...byTool.values()].flat());
-    return all.filter(({ origin }) => this.#grade(origin)).length > 0;
+    return this.#known.all.filter((origin) => this.#grade(origin)).length > 0;
   }
 
   #grade(origin: Origin): boolean {

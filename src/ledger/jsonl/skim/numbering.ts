@@ -1,3 +1,4 @@
+import { ByTraits } from "../../by-traits.ts";
 import { type Entry, isSameStamp, type Stamp } from "../../entry.ts";
 import { KeyIndex, NO_ROW } from "../../key-index.ts";
 import { NONE, type Traits } from "./batch.ts";
@@ -6,20 +7,17 @@ import { NONE, type Traits } from "./batch.ts";
 
 /** Numbers each combination of traits, and adds one that is new to `newTraits`. */
 export function traitNumbering(): (entry: Entry, newTraits: Traits[]) => number {
-  const known = new Map<string, Map<string, { traits: Traits; number: number }[]>>();
-  let count = 0;
-  return ({ kind, severity, source, owner, agent, tool, suggest, pushedBy, isVent, issueUrl }, newTraits) => {
-    const hasLink = issueUrl !== "";
-    const alike = known.get(agent)?.get(tool) ?? [];
-    for (const { traits: one, number } of alike) {
-      const isSame = one.kind === kind && one.severity === severity && one.source === source && one.owner === owner;
-      if (!isSame || one.hasLink !== hasLink || one.isVent !== isVent) continue;
-      if (one.suggest === suggest && one.pushedBy === pushedBy) return number;
-    }
-    const traits = { kind, severity, source, owner, agent, tool, suggest, pushedBy, isVent, hasLink };
-    newTraits.push(traits);
-    known.set(agent, (known.get(agent) ?? new Map()).set(tool, alike.concat({ traits, number: count })));
-    return count++;
+  const known: ByTraits<{ traits: Traits; number: number }> = new ByTraits((entry) => {
+    const { kind, severity, source, owner, agent, tool, suggest, pushedBy, isVent, issueUrl } = entry;
+    const traits = { kind, severity, source, owner, agent, tool, suggest, pushedBy, isVent, hasLink: issueUrl !== "" };
+    return { traits, number: known.all.length };
+  });
+  return (entry, newTraits) => {
+    const before = known.all.length;
+    const variant = 4 * Number(entry.kind === "model") + 2 * Number(entry.isVent) + Number(entry.issueUrl !== "");
+    const { traits, number } = known.of(entry, variant);
+    if (number === before) newTraits.push(traits);
+    return number;
   };
 }
 

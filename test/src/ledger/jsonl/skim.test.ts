@@ -21,7 +21,20 @@ it("reads a large ledger on two threads exactly as on one", async () => {
   const home = makeHome();
   const twin = line("twin", { issue_url: "https://example.com/1", pushed_by: "ci", push_id: "1@ci" });
   const vent = `${JSON.stringify({ timestamp: 1, message: "a\nb", workspace: "/w/x", resolution_owner: "self", harness: "h" })}\r\n`;
-  const odd = [twin, twin, "\n", "junk\n", vent, '{"summary":"torn', line("glued"), Buffer.from([0x97, 10])];
+  const stamped = (by) => line("stamped", { resolved_at: "2026-03-02T00:00:00Z", resolved_by: by });
+  const odd = [
+    twin,
+    twin,
+    stamped("one"),
+    stamped("another"),
+    stamped("one"),
+    "\n",
+    "junk\n",
+    vent,
+    '{"summary":"torn',
+    line("glued"),
+    Buffer.from([0x97, 10]),
+  ];
   const bulk = (seed) => [...ledgerLines(25_000, 500, seed)].map((text) => `${text.trimEnd()}\n`).join("");
   home.append(
     "\ufeff",
