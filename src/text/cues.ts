@@ -6,12 +6,15 @@ export type Cue = string | RegExp;
 /** Five bits of a character, which capitals share with small letters. A number holds the latest six. */
 const shiftedIn = (recent: number, code: number) => (recent << 5) | (code & 31);
 const LATEST_THREE = 2 ** 15 - 1;
+const MOST_GROUPS = 31;
 
 /**
  * Returns the function that says which of up to 31 groups may have a cue in a text, as one bit for each. It misses
  * none, and now and then sees one that is not there.
  */
 export function cueFinder(groups: readonly (readonly Cue[])[]): (text: string) => number {
+  if (groups.length > MOST_GROUPS)
+    throw new RangeError(`${groups.length} groups of cues don't fit ${MOST_GROUPS} bits.`);
   const words = new Map<string, { bits: number; compared: number; groups: number }>();
   const patterns: { pattern: RegExp; group: number }[] = [];
   const mayEndWord = new Uint8Array(LATEST_THREE + 1);

@@ -16,3 +16,7 @@ it("misses no word, wherever it stands", () => {
   };
   fc.assert(fc.property(words, around, around, finds), { seed: 1 });
 });
+
+it("refuses more groups than it has bits for", () => {
+  expect(() => cueFinder(Array(32).fill(["token"]))).toThrow("32 groups");
+});
