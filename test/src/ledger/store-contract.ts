@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { line } from "../../support/home.ts";
+import { followStore } from "../../support/store.ts";
 
 const lines = (...texts) => texts.map((text) => ({ text: text.trimEnd() }));
 const STAMP = { at: "2026-03-02T00:00:00.000001+00:00", by: "terminal:tester", reason: "fixed" };
@@ -10,18 +11,7 @@ const resolve = (keys, stamp = STAMP) => [{ keys, amendment: { type: "resolve", 
  * store on it; each call stands for another process.
  */
 export function storeContract(name, makeLedger) {
-  async function follower(open) {
-    const store = await open();
-    const held = new Map();
-    const changes = [];
-    await store.follow((change) => {
-      changes.push(change);
-      for (const entry of change.put) held.set(entry.key, entry);
-      for (const key of change.gone) held.delete(key);
-    });
-    const entries = () => [...held.values()].sort((a, b) => a.position - b.position);
-    return { store, changes, entries, keys: () => entries().map(({ key }) => key) };
-  }
+  const follower = async (open) => followStore(await open());
 
   describe(`${name} as a Store`, () => {
     it("reports an append as live before it settles, and as history to a later follower", async () => {

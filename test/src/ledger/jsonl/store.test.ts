@@ -19,6 +19,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { JsonlStore } from "../../../../src/ledger/jsonl/store.ts";
 import { memoryLog } from "../../../support/core.ts";
 import { jsonLines, line, makeHome, put, replace } from "../../../support/home.ts";
+import { followStore } from "../../../support/store.ts";
 import { storeContract } from "../store-contract.ts";
 
 const STAMP = { at: "2026-03-02T00:00:00.000001+00:00", by: "terminal:tester", reason: "" };
@@ -30,15 +31,7 @@ function storeAt(path, options = {}) {
 }
 
 async function follow(path, options) {
-  const store = storeAt(path, options);
-  const held = new Map();
-  const changes = [];
-  await store.follow((change) => {
-    changes.push(change);
-    for (const entry of change.put) held.set(entry.key, entry);
-    for (const key of change.gone) held.delete(key);
-  });
-  const entries = () => [...held.values()].sort((a, b) => a.position - b.position);
+  const { store, changes, entries } = await followStore(storeAt(path, options));
   const amend = (summary, amendment) =>
     store.amend([
       {
