@@ -30,11 +30,13 @@ const TIME_LIMIT = 15 * SECOND;
 
 /**
  * The feed needs each statement to see the latest commits, and a replica that hangs must not keep its locks. The
- * planner takes an insert for millions of rows, and compiling it would cost half as much again as running it.
+ * planner takes an insert for millions of rows, and compiling it would cost half as much again as running it. A session
+ * that waits for a lock doesn't notice that we have hung up, so without a limit they would use up the server's.
  */
 export const sessionSettings = ({ origin }: Address): string =>
   `SET friction.origin = '${origin}'; SET default_transaction_isolation = 'read committed';
-  SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '5s'; SET jit = off`;
+  SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '5s'; SET jit = off;
+  SET statement_timeout = ${TIME_LIMIT}`;
 
 /** An @ or # further on comes of a password that was not escaped, part of which would pass for the address. */
 const URL_FORM = /^postgres(ql)?:\/\/[^/?#]*([/?][^@#]*)?$/;
@@ -59,7 +61,8 @@ export function failure({ name, password }: Address, error: unknown): FrictionEr
   const cause = (messageOf(error) || (codeOf(error) ?? "no answer")).replace(/\.$/, "");
   // A short password may be a word of the message, such as the user's name, and masking it there would give it away.
   const safe = password.length > 8 ? cause.replaceAll(password, "[redacted]") : cause;
-  return new FrictionError(`Can't use PostgreSQL at ${name}: ${safe}.`, { cause: error });
+  // Only the code, since the driver's error is not masked.
+  return new FrictionError(`Can't use PostgreSQL at ${name}: ${safe}.`, { cause: { code: codeOf(error) } });
 }
 
 export function queryOn(client: pg.ClientBase, address: Address): Query {

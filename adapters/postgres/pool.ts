@@ -12,8 +12,8 @@ import {
 } from "./connection.ts";
 
 export interface Pool extends Sql {
-  /** Statements that overlap share one connection, and run in order with no round trip between them. */
-  pipelined: Query;
+  /** Work that overlaps shares one connection, where its statements run in order with no round trip between them. */
+  pipelined<T>(work: (query: Query) => Promise<T>): Promise<T>;
   close(): void;
 }
 
@@ -63,9 +63,9 @@ export function openPool(address: Address): Pool {
   return {
     query: (...request) => use(borrow(), (query) => query(...request)),
     transaction: (work) => use(borrow(), (query) => inTransaction(query, work)),
-    pipelined(...request) {
+    pipelined(work) {
       if (!shared || shared.users === 0 || shared.hasFailed) shared = borrow();
-      return use(shared, (query) => query(...request));
+      return use(shared, work);
     },
     close() {
       if (!pool.ending) void pool.end();

@@ -75,7 +75,7 @@ export class PostgresStore implements Store {
     if (this.#outage) await this.refresh();
     const { before, count } = await this.#insertQueues[this.#inserts++ % 2 === 0 ? 0 : 1](() => {
       this.#failIfAway();
-      return insert(this.#parts.pool.pipelined);
+      return this.#parts.pool.pipelined(insert);
     });
     await this.#inTurn(async () => {
       if (count < entries.length) return this.#look(before + entries.length);
