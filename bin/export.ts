@@ -5,7 +5,7 @@ import type { Filter } from "../src/backlog/filter.ts";
 import { View } from "../src/backlog/view.ts";
 import { codeOf, fileError } from "../src/errors.ts";
 import { csvRecord } from "../src/insight/csv.ts";
-import { exportEntries, exportLine, exportSessions } from "../src/insight/export.ts";
+import { exportEntries, exportLine, exportSessions, followArchive } from "../src/insight/export.ts";
 import { escapeLineBreaks } from "../src/ledger/compose.ts";
 import type { Log } from "../src/log.ts";
 import { plural } from "../src/text/words.ts";
@@ -71,6 +71,7 @@ export async function exportCommand(invocation: Invocation, words: string[], fla
   if (sort || page > 1) throw new UsageError("export prints every match, oldest first, so it takes no sort: or page:.");
   const log = plainLog();
   const core = await openCore(invocation, log);
+  const archive = await followArchive(core, filter);
   try {
     const chunks = flags.bySession ? sessionChunks : entryChunks;
     await pipeline(chunks(new View(core.backlog), filter, flags.format === "csv", log), process.stdout, { end: false });
@@ -85,6 +86,6 @@ export async function exportCommand(invocation: Invocation, words: string[], fla
     if (codeOf(error) === "EPIPE") return EXIT.done;
     throw fileError("write", "the export", error);
   } finally {
-    await core.close();
+    await Promise.all([core.close(), archive?.store.close()]);
   }
 }

@@ -1,14 +1,44 @@
+import { existsSync } from "node:fs";
 import { type Filter, forAgent, searchTerms } from "../backlog/filter.ts";
 import { matchForm } from "../backlog/match.ts";
 import type { Occurrence } from "../backlog/signal.ts";
 import type { View } from "../backlog/view.ts";
+import type { Core } from "../core.ts";
 import { withFields } from "../ledger/amend.ts";
+import { archivePath } from "../ledger/jsonl/archive.ts";
+import { JsonlStore } from "../ledger/jsonl/store.ts";
 import { maskLine } from "../ledger/mask-line.ts";
+import type { Ledger } from "../ledger/store.ts";
 import { mask } from "../text/secrets.ts";
 import { type ReadEntry, readRows } from "./scan.ts";
 
+/** Adds the archive to the backlog, as a second ledger of our own, if the filter wants any of it. The caller closes it. */
+export async function followArchive(
+  { backlog, own, clock, log }: Core,
+  { is = "any" }: Filter,
+): Promise<Ledger | undefined> {
+  if (!(own.store instanceof JsonlStore) || (is !== "any" && is !== "resolved")) return undefined;
+  const location = archivePath(own.location);
+  if (!existsSync(location) || backlog.ledgers.some((ledger) => ledger.location === location)) return undefined;
+  const archive = { ...own, location, store: new JsonlStore(location, { clock, log }) };
+  await backlog.follow(archive);
+  return archive;
+}
+
+/** An entry on its way to the archive is in both files. An identical line that came later has its key, but not its stamp. */
+function archivedTooIn({ backlog }: View): (entry: Occurrence) => boolean {
+  const [own, archive] = backlog.ledgers.filter(({ role }) => role === "own");
+  return ({ key, origin, resolution }) =>
+    archive !== undefined &&
+    resolution !== undefined &&
+    origin.ledger === own &&
+    backlog.table.resolutions[backlog.rowOf(archive, key)]?.at === resolution.at;
+}
+
 /** All of a filter that can be told without reading the entry. */
-function testFor({ backlog }: View, filter: Filter): (entry: Occurrence) => boolean {
+function testFor(view: View, filter: Filter): (entry: Occurrence) => boolean {
+  const { backlog } = view;
+  const isArchivedToo = archivedTooIn(view);
   const { kind, severity, source, owner, since } = filter;
   const isRegression = ({ subject, time }: Occurrence) =>
     time > (backlog.signals.all.get(subject)?.firstResolvedAt ?? Infinity);
@@ -21,6 +51,7 @@ function testFor({ backlog }: View, filter: Filter): (entry: Occurrence) => bool
   }[filter.is ?? "any"];
   return (entry) =>
     isInState(entry) &&
+    !isArchivedToo(entry) &&
     (!kind || entry.subject.kind === kind) &&
     (!severity || entry.origin.severity === severity) &&
     (!source || entry.origin.source === source) &&

@@ -1,7 +1,8 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { csvRecord } from "../../src/insight/csv.ts";
+import { archivePath } from "../../src/ledger/jsonl/archive.ts";
 import { line, makeHome, put } from "../support/home.ts";
 import { friction, start } from "../support/process.ts";
 
@@ -48,6 +49,28 @@ test.each([
   );
   const found = records((await friction(home, ["export", ...filter])).stdout);
   expect(found.map(({ name }) => name).join("")).toBe(expected);
+});
+
+test("the archive is included, and an entry that is in both files comes once", async () => {
+  const home = makeHome();
+  const resolved_at = "2020-01-01T00:00:00Z";
+  const [old, twin, moving] = ["old", "twin", "moving"].map((summary) => line(summary, { resolved_at }));
+  home.append(old, twin, moving, ...Array.from({ length: 100 }, () => line("filler", { kind: "model" })));
+  const exported = async (...filter) => (await friction(home, ["export", "kind:harness", ...filter])).stdout;
+  const before = await exported();
+  home.configure({ friction: { max_entries: 100 } });
+  await friction(home, ["list"]);
+  expect([home.entries().length, await exported()]).toEqual([100, before]);
+
+  home.append(moving, twin.replace(`,"resolved_at":"${resolved_at}"`, ""));
+  const summaries = async (...filter) => records(await exported(...filter)).map(({ summary }) => summary);
+  expect(await summaries()).toEqual(["old", "twin", "twin", "moving"]);
+  expect(await summaries("is:resolved", "agent:local")).toEqual(["old", "twin", "moving"]);
+  expect(await summaries("is:open")).toEqual(["twin"]);
+
+  rmSync(archivePath(home.ledger));
+  mkdirSync(archivePath(home.ledger));
+  expect(await friction(home, ["export"])).toMatchObject({ code: 1, stderr: expect.stringContaining("archive") });
 });
 
 test("CSV has a header, and cells that stay text", async () => {
