@@ -8,7 +8,11 @@ export const action = z.object({
   keys,
 });
 
-export const greeting = z.object({ machine: z.string(), follows: z.array(z.string()) });
+export const greeting = z.object({
+  machine: z.string(),
+  follows: z.array(z.string()),
+  onward: z.array(z.string()).default([]),
+});
 export const missing = z.object({ missing: keys });
 export const added = z.object({ added: z.int() });
 export const changed = z.object({ changed: z.int() });

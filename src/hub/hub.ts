@@ -12,6 +12,7 @@ import {
   HUB_ID,
   type LogPage,
   OPERATOR,
+  onwardOf,
   PUSHED_ID,
   type PushedLine,
 } from "./protocol.ts";
@@ -35,6 +36,7 @@ export class Hub {
     return {
       machine,
       follows: [...new Set([own, ...backlog.ledgers])].map(({ location }) => fingerprintOf(id, location)),
+      onward: await state.read(onwardOf(own.location)),
     };
   }
 

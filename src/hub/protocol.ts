@@ -16,6 +16,8 @@ export interface Greeting {
   machine: string;
   /** The fingerprints of the ledgers that the hub follows by itself, its own first. */
   follows: string[];
+  /** The fingerprints of the hubs that its own ledger has been pushed on to, directly or through others. */
+  onward: string[];
 }
 
 /** A resolve of some entries, or a reopen of those that carry this stamp. */
@@ -53,6 +55,14 @@ export const HUB_ID: StateDocument<string> = {
   empty: "",
   hasShape: (value) => typeof value === "string",
 };
+
+/** A ledger's `Greeting.onward`, which its pusher writes and its hub reads. */
+export const onwardOf = (location: string): StateDocument<string[]> => ({
+  name: `onward-${hash("sha256", location).slice(0, 24)}`,
+  version: 1,
+  empty: [],
+  hasShape: Array.isArray,
+});
 
 /** Lets a pusher on the hub's own machine know a ledger that they share, and tells others nothing. */
 export const fingerprintOf = (hubId: string, location: string): string =>

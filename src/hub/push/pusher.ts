@@ -4,7 +4,8 @@ import type { Log } from "../../log.ts";
 import type { State } from "../../state/state.ts";
 import type { Clock } from "../../text/time.ts";
 import { type Greeting, HUB_ID } from "../protocol.ts";
-import { LocalLedgers } from "./local-ledgers.ts";
+import { CircleGuard } from "./circle.ts";
+import { type LocalEntry, LocalLedgers } from "./local-ledgers.ts";
 import type { Remote } from "./remote.ts";
 import { sendEntries } from "./send-entries.ts";
 import { sourcesFor } from "./sources.ts";
@@ -39,6 +40,7 @@ interface Session {
   hubId: string;
   local: LocalLedgers;
   stamps: StampSync;
+  circle: CircleGuard;
 }
 
 /** Brings a hub and this machine into step, a round at a time. A round that fails is safe to run again. */
@@ -59,10 +61,12 @@ export class Pusher {
 
   async round(): Promise<Pushed> {
     this.#session ??= await this.#begin();
-    const { greeting, hubId, local, stamps } = this.#session;
+    const { greeting, hubId, local, stamps, circle } = this.#session;
     const { remote, paths, hostname, log, onProgress } = this.#options;
     await this.#config.refresh();
     await local.refresh(sourcesFor(greeting, { paths, settings: this.#config.settings, hostname, hubId }));
+    if (local.unconfirmed.size > 0) await circle.check(greeting);
+    const onMissing = (entries: LocalEntry[]) => stamps.travelWith(entries);
     const onBatch = (added: number, sent: number, total: number) => {
       this.#added += added;
       onProgress?.(sent, total);
@@ -70,7 +74,7 @@ export class Pusher {
     let unsent: string[];
     let exchanged: Exchanged | undefined;
     try {
-      unsent = await sendEntries(local, { machine: greeting.machine, remote, log, onBatch });
+      unsent = await sendEntries(local, { machine: greeting.machine, remote, log, onMissing, onBatch });
       exchanged = await stamps.exchange(local);
     } finally {
       // A hub that was away, or whose log is new, may have come back from a backup.
@@ -91,11 +95,12 @@ export class Pusher {
   }
 
   async #begin(): Promise<Session> {
-    const { remote, state, clock, log } = this.#options;
+    const { remote, paths, state, clock, log } = this.#options;
     const greeting = await remote.greet();
     const stamps = new StampSync(remote, greeting.machine, state, log);
     await stamps.load();
     const hubId = await state.read(HUB_ID);
-    return { greeting, hubId, local: new LocalLedgers(greeting.machine, { clock, log }), stamps };
+    const local = new LocalLedgers(greeting.machine, { clock, log });
+    return { greeting, hubId, local, stamps, circle: new CircleGuard(remote, state, paths.ledger) };
   }
 }

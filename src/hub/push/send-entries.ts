@@ -1,6 +1,8 @@
 import { messageOf } from "../../errors.ts";
-import type { Key } from "../../ledger/entry.ts";
+import type { Entry, Key } from "../../ledger/entry.ts";
 import type { Log } from "../../log.ts";
+import { clip } from "../../text/clip.ts";
+import { mask } from "../../text/secrets.ts";
 import type { PushedLine } from "../protocol.ts";
 import { storedFormFor } from "../pushed-line.ts";
 import { idOf, type LocalEntry, type LocalLedgers, type Source } from "./local-ledgers.ts";
@@ -17,6 +19,8 @@ export interface Sending {
   machine: string;
   remote: Remote;
   log: Log;
+  /** Before any is sent, with the entries that the hub lacks. */
+  onMissing(entries: LocalEntry[]): Promise<void>;
   /** After each batch, with how many of its entries were new. */
   onBatch(added: number, sent: number, total: number): void;
 }
@@ -26,7 +30,7 @@ export interface Sending {
  * why any ledger could not be read; its entries stay unconfirmed.
  */
 export async function sendEntries(local: LocalLedgers, sending: Sending): Promise<string[]> {
-  const { remote, onBatch } = sending;
+  const { remote, onMissing, onBatch } = sending;
   const asked = [...local.unconfirmed];
   const missing = new Set<Key>();
   for (let start = 0; start < asked.length; start += KEYS_ASKED) {
@@ -34,6 +38,7 @@ export async function sendEntries(local: LocalLedgers, sending: Sending): Promis
     for (const key of await remote.missing(keys)) missing.add(key);
   }
   const wanted = asked.filter(({ hubKey }) => missing.has(hubKey));
+  await onMissing(wanted);
 
   const unread = new Map<Source, string>();
   let sent = 0;
@@ -78,11 +83,16 @@ async function* linesOf(entries: LocalEntry[], { machine, log }: Sending, unread
     const lines = await source.store.read([...some.keys()]).catch((error) => void unread.set(source, messageOf(error)));
     yield (lines ?? []).map((stored) => {
       const whole = { id: idOf(some.get(stored.entry.key) as LocalEntry), text: outgoingText(stored, source.agent) };
-      const line = fitted(whole, storedForm);
-      if (line !== whole) log.warn(`An entry of ${source.location} would pass 1 MiB, so its longest field was cut.`);
+      const { line, cut } = fitted(whole, storedForm);
+      if (cut.length > 0) log.warn(cutNote(stored.entry, source, cut));
       return line;
     });
   }
+}
+
+function cutNote({ summary }: Entry, { location }: Source, fields: string[]): string {
+  const quoted = (text: string) => `"${clip(mask(text), 60)}"`;
+  return `${quoted(summary)} would pass 1 MiB on the hub. Cut to fit: ${fields.map(quoted).join(", ")}. The line is whole in ${location}.`;
 }
 
 async function* batchesOf(groups: AsyncIterable<PushedLine[]>): AsyncGenerator<PushedLine[]> {

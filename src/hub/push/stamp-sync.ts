@@ -6,7 +6,7 @@ import { DamagedState, type State, type StateDocument } from "../../state/state.
 import { actionsFor, actionsOf, areActions, type Move, pageLength, replay } from "../actions.ts";
 import { apply } from "../apply.ts";
 import type { Action } from "../protocol.ts";
-import type { LocalLedgers, OpenSource } from "./local-ledgers.ts";
+import type { LocalEntry, LocalLedgers, OpenSource } from "./local-ledgers.ts";
 import type { Remote } from "./remote.ts";
 
 interface Saved {
@@ -15,6 +15,8 @@ interface Saved {
   decided: Action[];
   /** The stamps that our entries had after the last exchange. One that differs now was changed here. */
   settled: Action[];
+  /** Resolves that were sent with no answer yet, and so may stand on the hub. */
+  unanswered?: Action[];
 }
 
 export interface Exchanged {
@@ -34,6 +36,7 @@ export class StampSync {
   #cursor = "";
   #decided = new Map<Key, Stamp>();
   #settled = new Map<Key, Stamp>();
+  #unanswered: Action[] = [];
   #isSaved = true;
 
   constructor(remote: Remote, machine: string, state: State, log: Log) {
@@ -44,29 +47,65 @@ export class StampSync {
       empty: { cursor: "", decided: [], settled: [] },
       hasShape(value) {
         const saved = value as Partial<Saved> | null;
-        return typeof saved?.cursor === "string" && areActions(saved.decided) && areActions(saved.settled);
+        return (
+          typeof saved?.cursor === "string" && [saved.decided, saved.settled, saved.unanswered ?? []].every(areActions)
+        );
       },
     };
   }
 
   async load(): Promise<void> {
-    const { cursor, decided, settled } = await this.#state.read(this.#document).catch(async (error) => {
+    const {
+      cursor,
+      decided,
+      settled,
+      unanswered = [],
+    } = await this.#state.read(this.#document).catch(async (error) => {
       if (!(error instanceof DamagedState)) throw error;
       await this.#state.remove(this.#document.name);
       return this.#document.empty;
     });
     [this.#cursor, this.#decided, this.#settled] = [cursor, replay(new Map(), decided), replay(new Map(), settled)];
+    this.#unanswered = unanswered;
+  }
+
+  /** These stamps go with their lines. Sent again as resolves after a lost answer, they would undo a reopen. */
+  async travelWith(entries: readonly LocalEntry[]): Promise<void> {
+    for (const { hubKey, stamp } of entries) this.#settle(hubKey, stamp);
+    await this.#saveAhead();
   }
 
   /** Undefined if the hub's log is no longer the one that we read: then all must be offered to it again. */
   async exchange(local: LocalLedgers): Promise<Exchanged | undefined> {
+    const sent = await this.#send(local);
+    if (!(await this.#pull(local))) return undefined;
+    const followed = await this.#followHub(local);
+    await this.#save().catch((error) =>
+      this.#log.warn(`${messageOf(error)}. A reopen made here before the next push won't be sent.`),
+    );
+    return { sent, ...followed };
+  }
+
+  async #send(local: LocalLedgers): Promise<number> {
     const moves: Move[] = [];
     for (const key of local.unsettled) {
       const [entry, from] = [local.entries.get(key), this.#settled.get(key)];
       if (entry && !local.unconfirmed.has(entry) && entry.stamp?.at !== from?.at)
         moves.push({ key, from, to: entry.stamp });
     }
-    const ours = actionsFor(moves);
+    // Those that still stand here are among the moves again.
+    const withdrawn = this.#unanswered.flatMap(({ stamp, keys }) =>
+      keys.flatMap((key) => {
+        const entry = local.entries.get(key);
+        return entry && entry.stamp?.at !== stamp.at ? { key, from: stamp, to: undefined } : [];
+      }),
+    );
+    const ours = actionsFor([...withdrawn, ...moves]);
+    const offered = moves.flatMap(({ key, to }) => (to ? { key, from: undefined, to } : []));
+    this.#setUnanswered(
+      actionsFor([...withdrawn.map(({ key, from }) => ({ key, from: undefined, to: from })), ...offered]),
+    );
+    await this.#saveAhead();
     let sent = 0;
     for (let start = 0; start < ours.length; ) {
       const end = start + pageLength(ours, start);
@@ -74,10 +113,8 @@ export class StampSync {
       start = end;
     }
     for (const { key, to } of moves) this.#settle(key, to);
-    if (!(await this.#pull(local))) return undefined;
-    const followed = await this.#followHub(local);
-    await this.#save();
-    return { sent, ...followed };
+    this.#setUnanswered([]);
+    return sent;
   }
 
   async #pull(local: LocalLedgers): Promise<boolean> {
@@ -134,12 +171,23 @@ export class StampSync {
     else this.#settled.delete(key);
   }
 
+  #setUnanswered(resolves: Action[]): void {
+    this.#isSaved &&= resolves.length + this.#unanswered.length === 0;
+    this.#unanswered = resolves;
+  }
+
+  /** Before a request whose answer may be lost. If it fails, so does the save that ends the exchange, which says so. */
+  async #saveAhead(): Promise<void> {
+    await this.#save().catch(() => {
+      this.#isSaved = false;
+    });
+  }
+
   async #save(): Promise<void> {
     if (this.#isSaved) return;
     this.#isSaved = true;
-    const saved = { cursor: this.#cursor, decided: actionsOf(this.#decided), settled: actionsOf(this.#settled) };
-    await this.#state
-      .update(this.#document, () => saved)
-      .catch((error) => this.#log.warn(`${messageOf(error)}. A reopen made here before the next push won't be sent.`));
+    const [decided, settled] = [actionsOf(this.#decided), actionsOf(this.#settled)];
+    const saved = { cursor: this.#cursor, decided, settled, unanswered: this.#unanswered };
+    await this.#state.update(this.#document, () => saved);
   }
 }
