@@ -59,6 +59,7 @@ export class Follower {
   }
 
   async look(): Promise<void> {
+    const lookedAt = performance.now();
     try {
       const stats = statSync(this.#path, { throwIfNoEntry: false });
       if (!stats) await this.#vanish();
@@ -70,7 +71,8 @@ export class Follower {
       // Deleted between the two calls: the next look will see that.
       if (codeOf(error) !== "ENOENT") this.#error = fileError("read", this.#path, error).message;
     }
-    const gone = this.absences.expire(this.#changedAt, performance.now());
+    // The file is known to have held still only until we looked, not for as long as reading it then took.
+    const gone = this.absences.expire(this.#changedAt, Math.max(lookedAt, this.#changedAt));
     if (gone.length > 0) this.#listener.onChange({ put: [], gone, arrival: "live" });
   }
 
