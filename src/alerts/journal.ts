@@ -13,12 +13,15 @@ const MOST_IN_HEAD = 48;
 const MOST_IN_ONE_WRITE = 1000;
 const SPILL_REST = 3 * SECOND;
 
+/** A save writes the head. A spill moves records from there to their shards. */
+type Write = "save" | "spill";
+
 /** The delivery records, in memory and in the state. Only the one process that sends may have it open. */
 export class Journal {
   readonly progress: Progress;
   readonly storms: Record<string, Storm>;
-  /** Why the last save failed. */
-  problem: string | undefined;
+  /** Why the last of each failed. A save that works says nothing of the shards. */
+  readonly #problems: Partial<Record<Write, string>> = {};
   readonly #byDestination = new Map<string, Map<string, AlertRecord>>();
   /** The records that are newer than their shard. */
   readonly #recent = new Map<string, AlertRecord | null>();
@@ -34,7 +37,7 @@ export class Journal {
   #nextSave: Promise<void> | undefined;
   #isSpilling = false;
   /** In a storm the same records change again and again, so the work of storing them has pauses. */
-  readonly #restsUntil = { save: 0, spill: 0 };
+  readonly #restsUntil: Record<Write, number> = { save: 0, spill: 0 };
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
@@ -77,6 +80,10 @@ export class Journal {
     return journal;
   }
 
+  get problem(): string | undefined {
+    return this.#problems.save ?? this.#problems.spill;
+  }
+
   get destinations(): string[] {
     return [...this.#byDestination.keys()];
   }
@@ -104,12 +111,11 @@ export class Journal {
   /** Settles once all changes so far are stored. It never rejects: alerts go out even when the disk is full. */
   save(): Promise<void> {
     if (this.#isClosed) return Promise.resolve();
-    this.#nextSave ??= this.#attempt(async () => {
+    this.#nextSave ??= this.#attempt("save", async () => {
       this.#nextSave = undefined;
       clearTimeout(this.#timer);
       this.#timer = undefined;
       await this.#writeHead();
-      this.problem = undefined;
       if (this.#saved.size > MOST_IN_HEAD) this.#afterLargeSave();
     });
     return this.#nextSave;
@@ -186,8 +192,9 @@ export class Journal {
   async #spill(): Promise<void> {
     this.#isSpilling = true;
     for (const name of new Set([...this.#saved.keys()].map(shardOf))) {
-      if (this.#isClosed || this.problem || this.#saved.size <= MOST_IN_HEAD) break;
-      await this.#attempt(() => this.#spillInto(name));
+      if (this.#isClosed || this.#saved.size <= MOST_IN_HEAD) break;
+      await this.#attempt("spill", () => this.#spillInto(name));
+      if (this.problem) break;
     }
     this.#isSpilling = false;
     this.#restsUntil.spill = performance.now() + SPILL_REST;
@@ -203,11 +210,14 @@ export class Journal {
     }
   }
 
-  #attempt(write: () => Promise<void>): Promise<void> {
-    return this.#inTurn(write).catch((error) => {
+  #attempt(kind: Write, write: () => Promise<void>): Promise<void> {
+    return this.#inTurn(async () => {
+      await write();
+      this.#problems[kind] = undefined;
+    }).catch((error) => {
       const problem = `${messageOf(error).replace(/\.$/, "")}. Alerts still go out, but a restart may repeat them.`;
-      if (problem !== this.problem) this.#log.error(problem);
-      this.problem = problem;
+      if (!Object.values(this.#problems).includes(problem)) this.#log.error(problem);
+      this.#problems[kind] = problem;
       this.saveSoon();
     });
   }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { HEAD } from "../../../src/alerts/documents.ts";
+import { Journal } from "../../../src/alerts/journal.ts";
 import { HOUR, MINUTE, SECOND } from "../../../src/text/time.ts";
 import { major, makeRig, many } from "./rig.ts";
 
@@ -81,4 +82,30 @@ test("a storm is stored ahead of its records, and a crash between the two counts
   await update(HEAD, () => atCrash);
   await (await rig.start()).settle();
   expect(rig.posts.map(({ data }) => data.count)).toEqual([1, 1, 1, 1, 1, 7]);
+});
+
+test("while many alerts wait for room, a call for a human goes out, and they follow unprompted", async () => {
+  const rig = await makeRig().start();
+  await rig.add(...burst(6));
+  rig.fault = (_channel, _post, postId) => postId && { status: "retry", error: "rate limited", afterMs: HOUR };
+  rig.home.append(...burst(200, "more"));
+  await rig.look();
+  rig.home.append(major("need a key", { resolution_owner: "operator" }));
+  await rig.look();
+  await expect.poll(() => rig.summaries()).toContain("need a key");
+  rig.pass(MINUTE);
+  await rig.settle();
+  expect(rig.posts.reduce((sum, { data }) => sum + data.count, 0)).toBe(207);
+});
+
+test("news that waits in a storm is stored with no request to prompt it", async () => {
+  const rig = await makeRig().start();
+  rig.fault = () => ({ status: "retry", error: "rate limited", afterMs: HOUR });
+  const stored = async () => (await Journal.open(rig.core.state, rig.log, rig.clock())).of("slack:C0MAIN").size;
+  for (const round of [1, 2, 3]) {
+    rig.home.append(...burst(100, `round ${round}`));
+    await rig.look();
+    await expect.poll(stored, { interval: 100 }).toBe(100 * round);
+  }
+  expect(rig.attempts).toHaveLength(1);
 });
