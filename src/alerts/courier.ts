@@ -4,7 +4,7 @@ import { startPace } from "../pace.ts";
 import { SECOND } from "../text/time.ts";
 import { within } from "../within.ts";
 import { afterEditing, afterPosting, editedPost, livePost, newPost, withPost } from "./advance.ts";
-import { newsWith, recordWith } from "./copies.ts";
+import { newsWith, postWith, recordWith } from "./copies.ts";
 import type { Due } from "./decide.ts";
 import type { Journal } from "./journal.ts";
 import { alertMessage, milestoneMessage, replacedMessage, stormMessage, type Wording } from "./message.ts";
@@ -58,9 +58,9 @@ export class Courier {
       const storms = [...(livePost(record)?.storms ?? []).filter((earlier) => this.storms.get(earlier)), key];
       posts.push(newPost(record, due.why as PostReason, this.#core.clock(), storms));
     });
+    const batch = { count: posts.length, worst: worstOf(posts) };
     // The records move on in slices, so a crash can leave some behind that their storm already counts.
     if (storm?.fold !== fold) {
-      const batch = { count: posts.length, worst: worstOf(posts) };
       const message = { ...stormMessage(joined(storm, batch), this.#wording()), key };
       const delivery = await this.#attempting(tasks, { key, fold }, () =>
         storm ? notifier.edit(this.#to.channel, storm.postId, message) : notifier.post(this.#to.channel, message),
@@ -75,9 +75,14 @@ export class Courier {
       await this.#stored();
     }
     this.#count(allowanceOf(newsOf(lead)), tasks.length);
-    await inSlices(tasks, (task, index) =>
-      this.#change(task, (record) => afterPosting(record, newsOf(task), posts[index] as Posted, this.canEdit)),
-    );
+    // A webhook has no message to keep current, so each signal whose id it was given is followed like a post.
+    const isFollowed = ({ id, record }: Task) =>
+      this.#to.type === "webhook" && (livePost(record)?.postId || batch.worst.some((named) => named.id === id));
+    await inSlices(tasks, (task, index) => {
+      const folded = posts[index] as Posted;
+      const post = isFollowed(task) ? postWith(folded, { postId: this.#key(key, task.id) }) : folded;
+      this.#change(task, (record) => afterPosting(record, newsOf(task), post, this.canEdit));
+    });
     return { status: "delivered", postId: key };
   }
 
@@ -110,7 +115,8 @@ export class Courier {
       notifier.post(this.#to.channel, { ...alertMessage(post, this.#wording()), key }),
     );
     if (delivery.status !== "delivered") return delivery;
-    this.#change(task, (record) => afterPosting(record, news, { ...post, postId: delivery.postId }, this.canEdit));
+    const posted = postWith(post, { postId: delivery.postId });
+    this.#change(task, (record) => afterPosting(record, news, posted, this.canEdit));
     this.#count(allowanceOf(news), 1);
     return delivery;
   }
