@@ -71,7 +71,11 @@ function failureOf({ status, headers }: Response, now: number): Delivery {
   if (status === 401 || status === 403) {
     return refused(error, "Check that the receiver has the same secret as the route's secret_env.");
   }
-  if (status === 410) return refused(error, "The receiver wants no more requests. Take it out of alerts.routes.");
+  if (status === 410) {
+    const fix =
+      "The receiver wants no more requests, so its alerts wait. Take it out of alerts.routes, or restart to try again.";
+    return { ...refused(error, fix), isFinal: true };
+  }
   if (status < 500 && ![408, 425, 429].includes(status)) {
     return refused(error, "Check the webhook's address in alerts.routes, and the receiver's log.");
   }

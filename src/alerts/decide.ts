@@ -51,7 +51,12 @@ export function decide(signal: SignalState, record: AlertRecord, settings: Setti
   return hasRepeated ? { action: "wait", why: "counted-recently", until } : { action: "none", why: "up-to-date" };
 }
 
-function reasonToPost(news: News, post: Posted | undefined, settings: Settings["alerts"]): PostReason | undefined {
+/** Undefined where the news only adds to the post's count. */
+export function reasonToPost(
+  news: News,
+  post: Posted | undefined,
+  settings: Settings["alerts"],
+): PostReason | undefined {
   if (!post || post.state === "resolved") {
     const resolvedAt = (news.prior ?? post?.resolution)?.time ?? NO_TIME;
     return resolvedAt !== NO_TIME && news.time > resolvedAt ? "regression" : "new";

@@ -51,7 +51,7 @@ export class Intake {
 
   /** What came while nobody was sending. It reads the backlog at once, so subscribe to changes in the same tick. */
   async missed(): Promise<Batch> {
-    const { backlog, paths, settings, state } = this.#core;
+    const { backlog, paths, settings } = this.#core;
     const { bookmarks, patterns, firstStart } = this.#progress;
     const expected = discoverLedgers(paths, settings).filter(({ pattern }) => patterns.includes(pattern));
     // A ledger that is missing or unreadable keeps its bookmark until it is back.
@@ -77,16 +77,20 @@ export class Intake {
     for (const [location, { newest }] of Object.entries(bookmarks)) this.#knownUntil.set(location, newest);
     for (const [{ location }, { newest }] of ends) this.#knownUntil.set(location, newest);
 
-    const rules = await state.read(MUTES).catch(() => []);
-    const cameMuted = ({ last: { time, subject } }: Arrivals) =>
-      rules.some((rule) => rule.since <= time && time < (rule.until ?? 0) && covers(rule, subject));
-    const arrivals = gathering.all.filter((one) => !cameMuted(one));
-    arrivals.sort((a, b) => a.last.position - b.last.position);
+    const arrivals = gathering.all.sort((a, b) => a.last.position - b.last.position);
     if (settings.alerts.detail) await this.#readDetails(arrivals);
     const markRead = () => {
       for (const [{ location }, end] of ends) bookmarks[location] = end;
     };
-    return { arrivals, markRead };
+    return this.withoutMuted({ arrivals, markRead });
+  }
+
+  /** For entries that we did not see arrive: leaves out those dated within a mute that has an end. */
+  async withoutMuted({ arrivals, markRead }: Batch): Promise<Batch> {
+    const rules = await this.#core.state.read(MUTES).catch(() => []);
+    const cameMuted = ({ last: { time, subject } }: Arrivals) =>
+      rules.some((rule) => rule.since <= time && time < (rule.until ?? 0) && covers(rule, subject));
+    return { arrivals: arrivals.filter((one) => !cameMuted(one)), markRead };
   }
 
   of({ ledger: { location }, arrival, entries }: BacklogChange): Batch {

@@ -31,6 +31,7 @@ export class Lane {
   readonly #backoff: Backoff;
   /** The signals with something due, each with the time when it was last refused. */
   readonly #waiting = new Map<string, number>();
+  /** Without one, alerts wait for the next `connect`. */
   #notifier: Notifier | undefined;
   #running: Promise<void> | undefined;
   #isWanted = false;
@@ -193,6 +194,7 @@ export class Lane {
     if (delivery.status === "delivered") this.#backoff.succeeded(now);
     else if (ration !== undefined) this.#backoff.editsRationed(ration, now);
     else if (delivery.status !== "gone") this.#backoff.failed(delivery, now);
+    if (delivery.status === "refused" && delivery.isFinal) this.#notifier = undefined;
     const pace = startPace();
     for (const { id } of tasks) {
       if (delivery.status !== "retry") this.#waiting.set(id, delivery.status === "refused" ? now : 0);

@@ -22,8 +22,8 @@ export type Delivery =
   | { status: "delivered"; postId: string }
   /** Worth another try, no sooner than `afterMs` where the platform named a time. */
   | { status: "retry"; error: string; afterMs?: number }
-  /** Will fail until someone applies `fix`. */
-  | { status: "refused"; error: string; fix: string }
+  /** Will fail until someone applies `fix`. If it is final, the destination asked not to be tried again. */
+  | { status: "refused"; error: string; fix: string; isFinal?: boolean }
   /** The post to edit or answer was deleted. */
   | { status: "gone" };
 

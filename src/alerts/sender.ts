@@ -9,7 +9,9 @@ import { DamagedState, type State } from "../state/state.ts";
 import { clip, clipCodePoints } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import { DAY, SECOND } from "../text/time.ts";
+import { plural } from "../text/words.ts";
 import { within } from "../within.ts";
+import { reasonToPost } from "./decide.ts";
 import { type DeliveryHealth, type DestinationHealth, HEALTH, runningSenders } from "./health.ts";
 import { type Arrivals, type Batch, Intake } from "./intake.ts";
 import { Journal } from "./journal.ts";
@@ -17,6 +19,7 @@ import { Lane } from "./lane.ts";
 import type { Outlet } from "./notifier.ts";
 import type { Content } from "./record.ts";
 import { allDestinations, type Destination, router, TERMINAL } from "./routing.ts";
+import { Storms } from "./storms.ts";
 
 /** How long `stop` waits for requests under way. */
 const GRACE = 3 * SECOND;
@@ -100,13 +103,15 @@ export class Sender {
     });
     const timers = [
       setInterval(() => this.#storeHealth(), SECOND / 4).unref(),
-      setInterval(() => this.#step(() => this.#configure()), DAY).unref(),
+      setInterval(() => this.#step(() => this.#reviewAll()), DAY).unref(),
     ];
     runningSenders.set(core, () => this.health());
     this.#stops.push(
       core.backlog.onChange((change) => {
         const batch = this.#intake.of(change);
-        void this.#step(() => this.#take(batch, change));
+        void this.#step(async () =>
+          this.#take(change.arrival === "appeared" ? await this.#intake.withoutMuted(batch) : batch, change),
+        );
         if (change.arrival === "history" && change.entries.length > 0) this.#awaitHistory(change.ledger);
       }),
       core.config.onChange(() => void this.#step(() => this.#configure())),
@@ -187,26 +192,37 @@ export class Sender {
       const lane = this.#lanes.get(to.id) ?? new Lane(this.#core, this.#journal, to, earlier);
       this.#lanes.set(to.id, lane);
       lane.connect(this.#options.outletOf(to));
-      await lane.reviewAll();
     }
+    await this.#reviewAll();
     for (const id of this.#journal.destinations) if (!destinations.some((to) => to.id === id)) this.#retire(id);
+  }
+
+  async #reviewAll(): Promise<void> {
+    for (const lane of this.#lanes.values()) await lane.reviewAll();
   }
 
   /** Mending a wrong channel id makes a new destination, so what waited for the old one is routed again. */
   #retire(destination: string): void {
     void this.#lanes.get(destination)?.stop();
     this.#lanes.delete(destination);
+    const { settings, log } = this.#core;
+    let unsent = 0;
     for (const [id, { news, post }] of [...this.#journal.of(destination)]) {
       this.#journal.set(destination, id, null);
-      if (!news || destination === TERMINAL.id || (post && post.state !== "resolved")) continue;
-      for (const { id: target, mention } of this.#route(news)) {
+      if (!news || destination === TERMINAL.id || !reasonToPost(news, post, settings.alerts)) continue;
+      const targets = this.#route(news);
+      if (targets.every((to) => to === TERMINAL)) unsent++;
+      for (const { id: target, mention } of targets) {
         const lane = this.#lanes.get(target);
         if ((lane?.records.get(id)?.newest ?? -1) >= news.time) continue;
         lane?.hear(id, { entries: 1, total: news.count, content: news, mention });
       }
     }
-    const { storms } = this.#journal;
-    for (const name of Object.keys(storms)) if (name.startsWith(`${destination} `)) delete storms[name];
+    if (unsent > 0) {
+      const what = `${plural(unsent, "alert")} that waited for a removed destination`;
+      log.warn(`No route or channel takes ${what}. "friction list severity:major" shows the signals.`);
+    }
+    new Storms(this.#journal.storms, destination).clear();
   }
 
   #storeHealth(): Promise<void> {

@@ -54,6 +54,10 @@ export class Storms {
     delete this.#stored[this.#prefix + key];
   }
 
+  clear(): void {
+    for (const { key } of this.all) this.delete(key);
+  }
+
   /** Carries a change in one signal's alert into each storm that counts it. */
   follow(before: Posted, after: Posted): void {
     const resolves = Number(after.state === "resolved") - Number(before.state === "resolved");

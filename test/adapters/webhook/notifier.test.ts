@@ -26,7 +26,7 @@ test("signs the id, the time and the body, and sends a login as a header", async
 test.each([
   [[307, { location: "/elsewhere" }], { status: "refused", fix: expect.stringContaining("Redirects") }],
   [[401], { status: "refused", fix: expect.stringContaining("secret") }],
-  [[410], { status: "refused", error: "HTTP 410", fix: expect.stringContaining("no more requests") }],
+  [[410], { status: "refused", error: "HTTP 410", fix: expect.stringContaining("no more requests"), isFinal: true }],
   [[500], { status: "retry", afterMs: undefined }],
   [[429, { "retry-after": "7" }], { status: "retry", afterMs: 7000 }],
   [[503, { "retry-after": new Date(NOW + 60_000).toUTCString() }], { status: "retry", afterMs: 60_000 }],

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Journal } from "../../../src/alerts/journal.ts";
-import { DAY, SECOND } from "../../../src/text/time.ts";
+import { DAY, HOUR, SECOND } from "../../../src/text/time.ts";
 import { line, put, replace } from "../../support/home.ts";
 import { friction } from "../../support/process.ts";
 import { major, makeRig, many } from "./rig.ts";
@@ -126,6 +126,24 @@ test.each(["running", "down"])("a move while %s, months on, repeats no alert and
   else move();
   await rig.settle();
   expect(rig.posts.map(({ data }) => data?.count)).toEqual([undefined, 1, 1, 1, 1, 5, 9]);
+});
+
+test.each(["running", "down"])("a move while %s announces nothing that came under an earlier mute", async (when) => {
+  const rig = makeRig();
+  const ledger = oldLedger(rig);
+  await rig.start();
+  await rig.say("mute noise for:1h");
+  ledger.append(major("noise early", { ts: rig.now(SECOND) }));
+  await rig.settle();
+  rig.pass(2 * HOUR);
+  const move = () => {
+    ledger.append(major("noise late", { ts: rig.now() }));
+    ledger.move();
+  };
+  if (when === "down") await whileDown(rig, move);
+  else move();
+  await rig.settle();
+  expect(rig.summaries()).toEqual(["noise late"]);
 });
 
 test("an undated line, and a reopen, are not missed because their ledger then moved while down", async () => {

@@ -1,5 +1,6 @@
 import { expect, onTestFinished } from "vitest";
 import { renderTerminal } from "../../../adapters/terminal/render.ts";
+import { webhookOutlet } from "../../../adapters/webhook/notifier.ts";
 import { openChat } from "../../../bin/open-chat.ts";
 import { Sender } from "../../../src/alerts/sender.ts";
 import { Core } from "../../../src/core.ts";
@@ -9,7 +10,7 @@ import { line, makeHome } from "../../support/home.ts";
 export const major = (summary, fields = {}) => line(summary, { severity: "major", ...fields });
 export const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
-/** A sender on real files, with a clock that the test moves and channels kept in memory. */
+/** A sender on real files, with a clock that the test moves and channels kept in memory. Webhooks are real. */
 export function makeRig(config = {}, lines = []) {
   const home = makeHome();
   let ahead = 0;
@@ -35,6 +36,7 @@ export function makeRig(config = {}, lines = []) {
       return { status: "delivered", postId };
     },
   };
+  const outletOf = ({ type }) => (type === "webhook" ? webhookOutlet({ env: {}, clock: rig.clock }) : notifier);
   const rig = {
     home,
     log: memoryLog(),
@@ -51,7 +53,7 @@ export function makeRig(config = {}, lines = []) {
       const core = await Core.open({ paths: home.paths, log: rig.log, clock: rig.clock });
       running = { core };
       rig.core = core;
-      running.sender = await Sender.start(core, { outletOf: () => notifier, hasTerminal: false });
+      running.sender = await Sender.start(core, { outletOf, hasTerminal: false });
       return rig;
     },
     async stop() {
