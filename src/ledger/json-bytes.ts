@@ -38,17 +38,32 @@ export function membersEnd(object: Buffer): number {
   return end;
 }
 
-/** A whole, valid object without its top-level members of these names. */
+/** A whole, valid object without its top-level members of these names, which are ASCII. */
 export function withoutMembers(object: Buffer, names: readonly string[]): Buffer {
   const end = membersEnd(object);
+  // Each member follows the opening brace or a comma.
   const edges = [0];
   objectEnd(object, 0, object.length, (comma) => edges.push(comma));
-  const parts: Buffer[] = [];
+  const result = Buffer.from(object);
+  let length = 0;
+  const keep = (from: number, to: number) => {
+    if (from !== length) result.copyWithin(length, from, to);
+    length += to - from;
+  };
   edges.forEach((edge, index) => {
-    const member = object.subarray(edge + 1, edges[index + 1] ?? end);
-    const opening = member.indexOf(QUOTE);
-    const name = JSON.parse(member.toString("utf8", opening, closingQuote(member, opening, member.length) + 1));
-    if (!names.includes(name)) parts.push(Buffer.from(parts.length === 0 ? "{" : ","), member);
+    if (end > 1 && !isNamed(object, edge, names)) keep(edge, edges[index + 1] ?? end);
   });
-  return Buffer.concat([...(parts.length > 0 ? parts : [Buffer.from("{")]), object.subarray(end)]);
+  result[0] = OPEN_BRACE;
+  length ||= 1;
+  keep(end, object.length);
+  return result.subarray(0, length);
+}
+
+function isNamed(object: Buffer, edge: number, names: readonly string[]): boolean {
+  let opening = edge + 1;
+  while (isSpace(object[opening])) opening++;
+  // Most names are ruled out by their first letter, unless that is written as an escape.
+  const first = object[opening + 1];
+  if (first !== BACKSLASH && !names.some((name) => name.charCodeAt(0) === first)) return false;
+  return names.includes(JSON.parse(object.toString("utf8", opening, closingQuote(object, opening, object.length) + 1)));
 }

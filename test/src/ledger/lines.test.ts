@@ -171,3 +171,15 @@ it("finds rows by key as a Map does", () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+it("removes exactly the named members, however they are spaced or spelt", () => {
+  const names = ["a", "ab", "b", "resolved_at"];
+  const objects = fc.dictionary(fc.constantFrom(...names, "é"), fc.jsonValue());
+  const removes = (object, gone, indent) => {
+    const text = JSON.stringify(object, null, indent).replace('"a":', '"\\u0061":');
+    const rest = Object.entries(JSON.parse(text)).filter(([name]) => !gone.includes(name));
+    const removed = withFields(text, Object.fromEntries(gone.map((name) => [name, undefined])));
+    expect(JSON.parse(removed)).toEqual(Object.fromEntries(rest));
+  };
+  fc.assert(fc.property(objects, fc.subarray(names), fc.nat(1), removes), { seed: 1 });
+});
