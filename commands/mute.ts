@@ -78,7 +78,7 @@ export const unmute: Command<string> = {
         mutes: [],
       });
     }
-    await removeMutes(core.state, lifted);
+    await removeMutes(core.state, lifted, context.now);
     await core.refreshMutes();
     const titles = lifted.map((rule) => ({ title: titleOf(rule), notes: [] }));
     return reply("done", [heading(`Lifted ${plural(lifted.length, "mute")}`), rows(titles)], {

@@ -14,6 +14,8 @@ export interface Mute {
   until?: number;
 }
 
+const ENDED_KEPT = 200;
+
 const isMute = (mute: Partial<Mute> | null) =>
   (mute?.type === "signal" || mute?.type === "text") &&
   [mute.value, mute.label, mute.by].every((text) => typeof text === "string");
@@ -42,9 +44,21 @@ const isSameRule = (a: Mute, b: Mute): boolean => a.type === b.type && a.value =
 
 /** Adds a rule, in place of an earlier one for the same signal or text. */
 export async function addMute(state: State, mute: Mute): Promise<void> {
-  await state.update(MUTES, (mutes) => [...inForce(mutes, mute.since).filter((old) => !isSameRule(old, mute)), mute]);
+  await state.update(MUTES, (mutes) => [...ending(mutes, [mute], mute.since), mute]);
 }
 
-export async function removeMutes(state: State, lifted: readonly Mute[]): Promise<void> {
-  await state.update(MUTES, (mutes) => mutes.filter((mute) => !lifted.some((other) => isSameRule(mute, other))));
+export async function removeMutes(state: State, lifted: readonly Mute[], now: number): Promise<void> {
+  await state.update(MUTES, (mutes) => ending(mutes, lifted, now));
+}
+
+/** The latest rules that have ended are kept, so that alerts know what came under them when they read it late. */
+function ending(mutes: readonly Mute[], lifted: readonly Mute[], now: number): Mute[] {
+  const held = new Set(inForce(mutes, now));
+  const ended = mutes.filter((mute) => !held.has(mute));
+  for (const mute of held) {
+    if (!lifted.some((other) => isSameRule(mute, other))) continue;
+    held.delete(mute);
+    ended.push({ ...mute, until: now });
+  }
+  return [...ended.slice(-ENDED_KEPT), ...held];
 }

@@ -171,6 +171,18 @@ test("a mute that ran out while we were down still covers what came under it", a
   expect(rig.summaries()).toEqual(["noise late"]);
 });
 
+test("a mute that was lifted while we were down still covers what came under it", async () => {
+  const rig = await makeRig().start();
+  await rig.say("mute noise");
+  await rig.stop();
+  rig.home.append(major("noise early", { ts: rig.now() }));
+  await friction(rig.home, ["unmute", "noise"]);
+  await friction(rig.home, ["mute", "something else"]);
+  rig.home.append(major("noise late", { ts: rig.now() }));
+  await (await rig.start()).settle();
+  expect(rig.summaries()).toEqual(["noise late"]);
+});
+
 test("a storm takes one message that grows, and calls for a human fold apart with their mention", async () => {
   const routes = [{ match: { owner: "operator" }, to: { slack: "C0MAIN", mention: "S0ONCALL" } }];
   const rig = await makeRig({ alerts: { routes } }).start();
