@@ -7,10 +7,16 @@ import { SECOND } from "../../src/text/time.ts";
 import { grantWith } from "../../src/tokens/tokens.ts";
 import type { App } from "./app.ts";
 import type { Bearer } from "./auth.ts";
-import { MIB } from "./errors.ts";
+import { MIB, Refusal } from "./errors.ts";
+import { flag } from "./query.ts";
 import { failure } from "./shapes.ts";
+import { followUpdates } from "./updates.ts";
 
 const MOST_UNSENT = 8 * MIB;
+
+const querystring = z.object({
+  updates: flag.default(false).describe("Adds friction.updated, for mutes, issue links and trims; operator only"),
+});
 
 export function addEvents(app: App, core: Core, heartbeatMs = 10 * SECOND): void {
   const open = new Set<ServerResponse>();
@@ -20,18 +26,30 @@ export function addEvents(app: App, core: Core, heartbeatMs = 10 * SECOND): void
 
   const events = z.string().describe("friction.recorded, friction.resolved and friction.reopened");
   const response = { 200: { content: { "text/event-stream": { schema: events } } }, default: failure };
-  const schema = { summary: "Follow changes as server-sent events", response };
+  const schema = { summary: "Follow changes as server-sent events", querystring, response };
   app.get("/events", { schema, exposeHeadRoute: false, config: { access: "operator or agent" } }, (request, reply) => {
+    const { updates } = request.query;
+    if (updates && request.bearer.grant) throw new Refusal(403, "updates needs the operator's token.");
     const { raw } = reply.hijack();
     // A client that left while its token was checked has had its "close" already.
     if (request.socket.destroyed) return;
     open.add(raw);
     raw.once("close", () => open.delete(raw));
-    stream(raw, core, request.bearer, heartbeatMs);
+    stream(raw, core, request.bearer, { heartbeatMs, updates });
   });
 }
 
-function stream(response: ServerResponse, core: Core, { caller, grant }: Bearer, heartbeatMs: number): void {
+interface Wanted {
+  heartbeatMs: number;
+  updates: boolean;
+}
+
+function stream(
+  response: ServerResponse,
+  core: Core,
+  { caller, grant }: Bearer,
+  { heartbeatMs, updates }: Wanted,
+): void {
   let unsent = "";
   async function flush(): Promise<void> {
     const isAllowed = await (!grant || grantWith(core.state, grant.hash).catch(() => undefined));
@@ -50,15 +68,13 @@ function stream(response: ServerResponse, core: Core, { caller, grant }: Bearer,
     unsent += frame;
   }
 
-  const unsubscribe = subscribe(
-    core.backlog,
-    core.log,
-    ({ type, data }) => send(`event: ${type}\ndata: ${serialise(data)}\n\n`),
-    caller.scope,
-  );
+  const sendEvent = (type: string, data: object) => send(`event: ${type}\ndata: ${serialise(data)}\n\n`);
+  const unsubscribe = subscribe(core.backlog, core.log, ({ type, data }) => sendEvent(type, data), caller.scope);
+  const stopUpdates = updates ? followUpdates(core, (ids) => sendEvent("friction.updated", { ids })) : undefined;
   const heartbeat = setInterval(() => send(": heartbeat\n\n"), heartbeatMs);
   function stop(): void {
     unsubscribe();
+    stopUpdates?.();
     clearInterval(heartbeat);
   }
   response.once("close", stop);

@@ -24,10 +24,10 @@ export function client(url, token) {
     post: (path, body) => call("POST", `/api/friction${path}`, body),
     patch: (path, body) => call("PATCH", `/api/friction${path}`, body),
     /** An event stream that fills `events` and `text` as they arrive. */
-    async follow() {
+    async follow(query = "") {
       const stop = new AbortController();
       onTestFinished(() => stop.abort());
-      const response = await fetch(`${url}/api/friction/events`, { headers, signal: stop.signal });
+      const response = await fetch(`${url}/api/friction/events${query}`, { headers, signal: stop.signal });
       const stream = {
         text: "",
         isEnded: false,

@@ -3,7 +3,7 @@ import { get } from "node:http";
 import { expect, test } from "vitest";
 import { close } from "../../../adapters/http/listen.ts";
 import { revokeTokens } from "../../../src/tokens/tokens.ts";
-import { line, makeHome } from "../../support/home.ts";
+import { line, makeHome, replace } from "../../support/home.ts";
 import { serveHere } from "./rig.ts";
 
 test("the three events reach the operator, and an agent hears only of its own", async () => {
@@ -27,6 +27,33 @@ test("the three events reach the operator, and an agent hears only of its own", 
 
   await close(api.app);
   await expect.poll(() => all.isEnded && own.isEnded).toBe(true);
+});
+
+test("an operator who asks also hears of a mute, its end and a trim", async () => {
+  const home = makeHome();
+  let now = Date.now();
+  const [kept, trimmed] = [line("kept"), line("trimmed")];
+  home.append(trimmed, kept);
+  const api = await serveHere(home, { clock: () => now });
+  const [trimmedId, keptId] = (await api.get()).body.items.map(({ id }) => id);
+  const [plain, asking] = [await api.follow(), await api.follow("?updates=true")];
+  const heard = (...ids) =>
+    expect.poll(() => asking.events).toEqual(ids.map((id) => ({ type: "friction.updated", ids: [id] })));
+
+  await api.post("/command", { text: "mute kept for:1h" });
+  await api.core.catchUp();
+  await heard(keptId);
+  now += 2 * 3_600_000;
+  await api.core.catchUp();
+  await heard(keptId, keptId);
+  replace(home.ledger, kept);
+  await api.core.catchUp();
+  await heard(keptId, keptId, trimmedId);
+
+  await api.post("/entries", { summary: "new" });
+  await expect.poll(() => plain.events.map(({ type }) => type)).toEqual(["friction.recorded"]);
+  await expect.poll(() => asking.events.slice(3)).toEqual(plain.events);
+  expect((await (await api.asAgent("a")).get("/events?updates=true")).status).toBe(403);
 });
 
 test("a revoked token's stream ends, without one more event", async () => {

@@ -2,7 +2,9 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { outcome } from "../../../adapters/http/resolve.ts";
+import { startFakeWebhook } from "../../fakes/webhook.ts";
 import { line, makeHome } from "../../support/home.ts";
+import { serveHttp } from "../../support/http.ts";
 import { serveHere } from "./rig.ts";
 
 async function backlog() {
@@ -100,4 +102,25 @@ test("a command answers with blocks and data, and text with no verb resolves not
   expect(preview.outcome).toBe("unconfirmed");
   const [goAhead] = preview.blocks.flatMap((block) => block.actions ?? []);
   expect(await say(goAhead.command)).toMatchObject({ outcome: "done", data: { changed: 4 } });
+});
+
+test("an alert names who reopened it, by id or by undoing a resolve", async () => {
+  const [home, hook] = [makeHome(), await startFakeWebhook()];
+  home.configure({ alerts: { routes: [{ match: { kind: "harness" }, to: { webhook: hook.url } }] } });
+  const api = await serveHttp(home);
+  const builder = await api.asAgent("builder");
+  const alerted = (fields) => expect.poll(() => hook.requests.at(-1)?.data).toMatchObject(fields);
+  await builder.post("/entries", { summary: "disk full", severity: "major" });
+  await alerted({ state: "open" });
+  const { id } = hook.requests[0].data;
+
+  await api.post("/resolve", { id });
+  await alerted({ state: "resolved", resolved_by: "http:operator" });
+  await builder.post("/resolve", { id, resolved: false });
+  await alerted({ state: "reopened", reopened_by: "agent:builder" });
+
+  const { resolved_at } = (await builder.post("/resolve", { id })).body;
+  await alerted({ state: "resolved", resolved_by: "agent:builder" });
+  await api.post("/resolve", { resolved: false, resolved_at });
+  await alerted({ state: "reopened", reopened_by: "http:operator" });
 });
