@@ -14,13 +14,15 @@ export interface InsightServices {
 const aThemeId = (words: string): string | undefined => /^(?:id:)?t([0-9a-f]{4,16})$/i.exec(words)?.[1];
 const anyId = (words: string) => aThemeId(words) ?? anId(words);
 
-export type ThemesArgs = { id?: string; page: number } | { resolve: string; reason: string };
+export type ThemesArgs = { id?: string; search?: string; page: number } | { resolve: string; reason: string };
 
 const RESOLVE = /^resolve\s+/i;
+/** Marked, because bare words after the verb are text to resolve. It runs to the end, or to a last `page:N`. */
+const SEARCH = /^search:(.*?)(?:\spage:(\d+))?$/is;
 
 const themes: Command<ThemesArgs> = {
   name: "themes",
-  usage: "[<id> | resolve <id> [reason:…]] [page:N]",
+  usage: "[<id> | search:WORDS | resolve <id> [reason:…]] [page:N]",
   about: "Open signals grouped by likely cause, costliest first; shows or resolves one theme",
   right: (words) => (RESOLVE.test(words) ? "triage" : "read"),
   parse(words) {
@@ -29,6 +31,8 @@ const themes: Command<ThemesArgs> = {
       const id = anyId(rest);
       return id ? { resolve: id, reason } : undefined;
     }
+    const searched = SEARCH.exec(words);
+    if (searched) return { search: searched[1]?.trim(), page: pageNumber(searched[2]) };
     const { options, rest } = takeOptions(words, ["page"]);
     const id = anyId(rest);
     return id || rest === "" ? { id, page: pageNumber(options.page) } : undefined;

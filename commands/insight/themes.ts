@@ -1,5 +1,8 @@
+import { filterSignals } from "../../src/backlog/filter.ts";
 import { isOpen, select } from "../../src/backlog/triage.ts";
+import type { View } from "../../src/backlog/view.ts";
 import { current, mapPaced } from "../../src/insight/scan.ts";
+import type { Theme } from "../../src/insight/theme.ts";
 import { themeItem } from "../../src/insight/theme-item.ts";
 import { findThemes } from "../../src/insight/themes.ts";
 import { actions, heading, note, type Reply, reply, rows } from "../../src/reply.ts";
@@ -7,18 +10,28 @@ import { plural } from "../../src/text/words.ts";
 import type { Context } from "../command.ts";
 import { previewReply } from "../outcome.ts";
 import { resolveSelection } from "../resolve.ts";
-import { PAGE_SIZE, pager, signalRow } from "../rows.ts";
+import { PAGE_SIZE, pager, quoted, signalRow } from "../rows.ts";
 import type { ThemesArgs } from "./commands.ts";
 import type { ThemesData } from "./data.ts";
 import { themeRow, themeWith, wholeId } from "./theme-rows.ts";
 
 export function runThemes(args: ThemesArgs, context: Context): Promise<Reply> {
   if ("resolve" in args) return resolveTheme(args.resolve, args.reason, context);
-  return args.id ? showTheme(args.id, args.page, context) : listThemes(args.page, context);
+  return args.id ? showTheme(args.id, args.page, context) : listThemes(args.search ?? "", args.page, context);
 }
 
-async function listThemes(page: number, { view, now, limit, json, prefix }: Context): Promise<Reply> {
+/** Whole themes, of which any one signal has all the words. */
+async function themesWith(words: string, view: View): Promise<Theme[]> {
   const themes = await findThemes(view);
+  if (words === "") return themes;
+  const found = new Set((await filterSignals(view, { words })).map(({ subject }) => subject));
+  return themes.filter(({ signals }) => signals.some(({ subject }) => found.has(subject)));
+}
+
+async function listThemes(words: string, page: number, { view, now, limit, json, prefix }: Context): Promise<Reply> {
+  const themes = await themesWith(words, view);
+  const matching = words && ` with ${quoted(words)}`;
+  const none = words ? `No themes${matching}` : "No open friction";
   const size = limit ?? PAGE_SIZE;
   const shown = themes.slice((page - 1) * size, page * size);
   const signals = themes.reduce((sum, theme) => sum + theme.signals.length, 0);
@@ -26,12 +39,10 @@ async function listThemes(page: number, { view, now, limit, json, prefix }: Cont
   return reply(
     "done",
     [
-      heading(
-        signals > 0 ? `${plural(themes.length, "theme")} in ${plural(signals, "open signal")}` : "No open friction",
-      ),
+      heading(signals > 0 ? `${plural(themes.length, "theme")}${matching} in ${plural(signals, "open signal")}` : none),
       rows(shown.map((theme) => themeRow(theme, now, { label: "Show", command: `themes ${wholeId(theme)}` }))),
       shown[0] && note(`${prefix} themes ${shown[0].id} shows a theme's signals.`),
-      ...pager("themes", page, themes.length, size),
+      ...pager(words ? `themes search:${words}` : "themes", page, themes.length, size),
     ],
     { themes: items, total: themes.length } satisfies ThemesData,
   );

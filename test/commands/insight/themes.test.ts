@@ -146,3 +146,13 @@ test("a draft's symptom is the report that its title quotes", async () => {
   const { drafts } = (await say("plan", OPERATOR, { json: true })).data;
   expect(drafts).toMatchObject([{ title: told, symptom: told }]);
 });
+
+test("a search finds whole themes by any one signal, and keeps its words from page to page", async () => {
+  const { say } = await productOn([...sample(), line("the linter crashes", { detail: "on page:load" })]);
+  const found = async (words) =>
+    (await say(`themes search:${words}`, OPERATOR, JSON_FLAG)).data.themes.map(({ signals }) => signals.length);
+  expect(await found(`"${LOCKFILE[1].toUpperCase()}"`)).toEqual([LOCKFILE.length]);
+  expect(await found("linter page:load page:1")).toEqual([1]);
+  expect((await say("themes search:no such thing")).text).toBe("No themes with “no such thing”");
+  expect((await say("themes search:e", OPERATOR, { limit: 1 })).buttons.Next).toBe("themes search:e page:2");
+});
