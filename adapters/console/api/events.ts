@@ -10,6 +10,8 @@ export interface Follower {
   onOpen(): void;
   onLost(): void;
   onSignal(id: string): void;
+  /** These changed in a way that is no news, such as by a mute or an issue link. */
+  onUpdate(ids: string[]): void;
 }
 
 /** Follows the event stream until the returned function is called. */
@@ -33,7 +35,7 @@ export function followEvents(follower: Follower): () => void {
     wait = Math.min(2 * wait, RETRY_MS.longest);
   }
   async function read(signal: AbortSignal): Promise<void> {
-    const { body } = await send("/events", { signal });
+    const { body } = await send("/events", { signal, query: { updates: true } });
     const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
     wait = RETRY_MS.first;
     follower.onOpen();
@@ -42,7 +44,11 @@ export function followEvents(follower: Follower): () => void {
       later(SILENCE_MS, retry);
       const lines = (rest + part.value).split("\n");
       rest = lines.pop() ?? "";
-      for (const line of lines) if (line.startsWith("data:")) follower.onSignal(JSON.parse(line.slice(5)).id);
+      for (const line of lines.filter((one) => one.startsWith("data:"))) {
+        const data: { id: string } | { ids: string[] } = JSON.parse(line.slice(5));
+        if ("ids" in data) follower.onUpdate(data.ids);
+        else follower.onSignal(data.id);
+      }
     }
   }
   function open(): void {

@@ -1,7 +1,25 @@
 import { DETAIL_LIMIT } from "../../../src/ledger/entry.ts";
+import type { MASK } from "../../../src/text/secrets.ts";
 
-/** A writer that cuts a detail ends it in an ellipsis. Trimming and masking may leave it well under the limit. */
-export const wasCut = (detail: string): boolean => detail.endsWith("…") && detail.length > DETAIL_LIMIT / 2;
+/** White space before a cut is dropped, and that can be a deep indent. */
+const TRIMMED = 40;
+/** Held equal by its type, since an import would bring every pattern for secrets into the page. */
+const REDACTED: typeof MASK = "[redacted]";
+
+/** What to say of a detail that was cut. A ledger marks a cut only by an ellipsis, so its place tells it from prose. */
+export function cutNotice(detail: string, source: string): string | undefined {
+  if (!detail.endsWith("…")) {
+    // A captured call has its long values cut, so that it stays JSON.
+    const hasCutValue = source === "auto" && /…"[,\]}]/.test(detail);
+    return hasCutValue ? "Values that end in … were cut when this was recorded." : undefined;
+  }
+  const { length } = Array.from(detail);
+  // Another writer's secrets are masked after its cut, which changes the length.
+  const isAtLimit = detail.includes(REDACTED)
+    ? length > DETAIL_LIMIT / 2
+    : length <= DETAIL_LIMIT && length >= DETAIL_LIMIT - TRIMMED;
+  return isAtLimit ? `This was cut to ${DETAIL_LIMIT} characters when it was recorded.` : undefined;
+}
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|[[{]\s*[\]}]|[^\s"[\]{},:]+|\S/g;
 

@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
 import type { FileData } from "../../../commands/insight/data.ts";
-import { DETAIL_LIMIT } from "../../../src/ledger/entry.ts";
 import { number } from "../../../src/text/words.ts";
 import { useData } from "../api/use-answer.ts";
 import { IssueLinks } from "../insight/issue.tsx";
@@ -8,7 +7,7 @@ import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { Facts } from "../ui/facts.tsx";
 import { exactTime } from "../ui/marks.tsx";
-import { prettyJson, wasCut } from "./detail-text.ts";
+import { cutNotice, prettyJson } from "./detail-text.ts";
 import type { Signal } from "./listing.ts";
 import { askReason } from "./reason.tsx";
 import type { Triage } from "./triage.ts";
@@ -20,6 +19,7 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
   // A new entry must not swap the text while it is being read.
   const [detail, setDetail] = useState(signal.detail);
   const json = prettyJson(detail);
+  const cut = cutNotice(detail, signal.source);
   const { resolved_at, resolved_by, resolved_reason } = signal;
   return (
     <div class="detail">
@@ -32,7 +32,7 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
           {detail && <CopyButton text={json ?? detail} look="quiet" />}
         </div>
         {detail ? <pre>{json ?? detail}</pre> : <p class="muted">No detail was recorded.</p>}
-        {wasCut(detail) && <p class="cut">This was cut to {DETAIL_LIMIT} characters when it was recorded.</p>}
+        {cut && <p class="cut">{cut}</p>}
       </div>
       <Facts
         facts={{

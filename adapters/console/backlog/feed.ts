@@ -92,6 +92,15 @@ export class Feed extends Store<State> {
     }, delay);
   }
 
+  /** `touch` for a change that earns a signal no row, unless the list is of muted signals. */
+  touchRows(ids: string[]): void {
+    const { shown, isLoading } = this.value;
+    const rows = new Set(shown?.items.map(({ id }) => id));
+    // The rows that are on their way may have been read before the change.
+    if (isLoading) this.touchAll();
+    else this.touch(this.#route?.is === "muted" ? ids : ids.filter((id) => rows.has(id)));
+  }
+
   /** For when any signal may have changed unseen. */
   touchAll(): void {
     this.#hasMissed = true;

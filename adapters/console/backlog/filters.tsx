@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { OWNERS } from "../../../src/ledger/entry.ts";
 import { plural } from "../../../src/text/words.ts";
 import { type Action, useActions } from "../shell/actions.ts";
@@ -6,10 +6,9 @@ import { change, type Route } from "../shell/route.ts";
 import { Button } from "../ui/button.tsx";
 import { Dropdown, type Options, Segments } from "../ui/choice.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { Keys } from "../ui/keys.tsx";
+import { Search } from "../ui/search.tsx";
 import { isFleet } from "./listing.ts";
 
-const TYPING_MS = 150;
 const NO_FILTERS = { q: "", kind: "", severity: "", source: "", agent: "", owner: "", is: "", ids: "" };
 
 export const isFiltered = (route: Route): boolean => Object.keys(NO_FILTERS).some((name) => route[name as keyof Route]);
@@ -85,42 +84,5 @@ export function Filters({ route, agents, onLeave }: { route: Route; agents: stri
         </label>
       </div>
     </search>
-  );
-}
-
-function Search({ q, onLeave }: { q: string; onLeave(): void }) {
-  const field = useRef<HTMLInputElement>(null);
-  const [typed, setTyped] = useState(q);
-  const search = () => change({ q: typed }, q ? "replaceState" : undefined);
-  useLayoutEffect(() => setTyped(q), [q]);
-  useLayoutEffect(() => {
-    if (typed === q) return;
-    const timer = setTimeout(search, TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [typed, q]);
-  useActions([{ label: "Search", group: "Filter", keys: ["/"], run: () => field.current?.select() }]);
-
-  function onKeyDown(event: KeyboardEvent): void {
-    if (!["Enter", "ArrowDown", "Escape"].includes(event.key) || event.isComposing) return;
-    event.preventDefault();
-    field.current?.blur();
-    if (typed !== q) search();
-    if (event.key !== "Escape") onLeave();
-  }
-  return (
-    <div class="search">
-      <Icon name="search" />
-      <input
-        ref={field}
-        type="search"
-        aria-label="Search"
-        placeholder="Search summary, detail, tool"
-        maxLength={1000}
-        value={typed}
-        onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-        onKeyDown={onKeyDown}
-      />
-      {!typed && <Keys keys="/" />}
-    </div>
   );
 }

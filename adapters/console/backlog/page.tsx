@@ -9,6 +9,7 @@ import { Segments } from "../ui/choice.tsx";
 import { useCursor } from "../ui/cursor.ts";
 import { LongList } from "../ui/long-list.tsx";
 import { PageHead } from "../ui/page-head.tsx";
+import { useLanding } from "../ui/search.tsx";
 import { Answered, Problem, Problems } from "../ui/states.tsx";
 import { Feed, rowsOf, type Shown } from "./feed.ts";
 import { Filters } from "./filters.tsx";
@@ -36,6 +37,7 @@ function useLiveFeed() {
         },
         onLost: () => setLink("Reconnecting"),
         onSignal: (id) => feed.touch([id]),
+        onUpdate: (ids) => feed.touchRows(ids),
       }),
     [],
   );
@@ -62,13 +64,7 @@ export function BacklogPage() {
   const selection = useSelection(rows, shown?.route);
   const triage = shown && !isFleet(shown.route) ? triageOf(feed, shown.route) : undefined;
 
-  // Enter in the search box lands on the first result, once there is one.
-  const [isLanding, setLanding] = useState(false);
-  useLayoutEffect(() => {
-    if (!isLanding || shown?.route !== route) return;
-    setLanding(false);
-    cursor.moveTo(0);
-  });
+  const land = useLanding(shown?.route === route, cursor.moveTo);
 
   async function reload(): Promise<void> {
     await feed.load(route, true);
@@ -98,7 +94,7 @@ export function BacklogPage() {
         title={isFleet(route) ? "Fleet" : "Backlog"}
         tally={shown && `${plural(shown.total, "signal")} · ${plural(shown.occurrences, "occurrence")}`}
         asked={asked}
-        below={<Filters route={route} agents={shown?.agents ?? []} onLeave={() => setLanding(true)} />}
+        below={<Filters route={route} agents={shown?.agents ?? []} onLeave={land} />}
       >
         {!isFleet(route) && <span class={link === "Live" ? "link is-live" : "link"}>{link}</span>}
         {hasScopes && <Segments label="Scope" value={route.scope} options={SCOPES} onChange={setScope} />}

@@ -74,14 +74,10 @@ export function triageOf(feed: Feed, { agent, resolved: keepsResolved }: Route):
   /** A mute by text covers other signals too, so by its turn a signal may have none left to lift. */
   async function unmute(signals: Signal[]): Promise<void> {
     const texts: string[] = [];
-    try {
-      for (const { id } of signals) {
-        const { data } = await command<{ mutes: Pick<Mute, "type" | "label">[] }>(`unmute id:${id}`);
-        for (const { type, label } of data.mutes) if (type === "text") texts.push(`“${clip(label, 60)}”`);
-        feed.touch([id]);
-      }
-    } finally {
-      if (texts.length > 0) feed.touchAll();
+    for (const { id } of signals) {
+      const { data } = await command<{ mutes: Pick<Mute, "type" | "label">[] }>(`unmute id:${id}`);
+      for (const { type, label } of data.mutes) if (type === "text") texts.push(`“${clip(label, 60)}”`);
+      feed.touch([id]);
     }
     tell(`Unmuted ${texts.length > 0 ? `every signal with ${texts.join(" or ")}` : named(signals)}`);
   }

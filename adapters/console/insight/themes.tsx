@@ -2,13 +2,15 @@ import type { ThemeItem, ThemesData } from "../../../commands/insight/data.ts";
 import { plural } from "../../../src/text/words.ts";
 import { useData } from "../api/use-answer.ts";
 import { useActions } from "../shell/actions.ts";
-import { placeLeft, toSignals } from "../shell/route.ts";
+import { change, placeLeft, route, toSignals } from "../shell/route.ts";
+import { useStore } from "../store.ts";
 import { Button } from "../ui/button.tsx";
 import { type Cursor, useCursor } from "../ui/cursor.ts";
 import { Link } from "../ui/link.tsx";
 import { LongList } from "../ui/long-list.tsx";
 import { Age, Count } from "../ui/marks.tsx";
 import { PageHead } from "../ui/page-head.tsx";
+import { Search, useLanding } from "../ui/search.tsx";
 import { Answered, Empty } from "../ui/states.tsx";
 import { showIssue } from "./issue.tsx";
 import { showLessonDraft } from "./lesson-draft.tsx";
@@ -17,9 +19,12 @@ import { SignalLinks, signalIds } from "./signal-links.tsx";
 import { ThemeMeta, TrendPlot } from "./theme-marks.tsx";
 
 export function ThemesPage() {
-  const asked = useData<ThemesData>("themes");
+  const { q } = useStore(route);
+  // The last page: is the command's own, so one among the words is searched for.
+  const asked = useData<ThemesData>(`themes search:${q} page:1`);
   const themes = asked.value?.themes ?? [];
-  const cursor = useCursor(themes, "themes", placeLeft().row);
+  const cursor = useCursor(themes, q, placeLeft().row);
+  const land = useLanding(!asked.isLoading, cursor.moveTo);
   const { item } = cursor;
   useActions([
     { label: "Resolve theme…", group: "Triage", keys: ["e"], run: item && (() => askToResolve(item, asked.reload)) },
@@ -40,13 +45,16 @@ export function ThemesPage() {
           `${plural(themes.length, "likely cause")} of ${plural(signals, "open signal")}, costliest first`
         }
         asked={asked}
+        below={
+          <search class="filter-line is-alone">
+            <Search q={q} onLeave={land} />
+          </search>
+        }
       />
       <Answered asked={asked}>
         {({ total }) =>
           total === 0 ? (
-            <Empty icon="layers" title="No open friction">
-              <p>Once agents record some, signals with a likely common cause are grouped here.</p>
-            </Empty>
+            <NoThemes isSearch={q !== ""} />
           ) : (
             <LongList label="Themes" items={themes} total={total} cursor={cursor}>
               {(theme) => <ThemeRow theme={theme} cursor={cursor} onChange={asked.reload} />}
@@ -55,6 +63,19 @@ export function ThemesPage() {
         }
       </Answered>
     </>
+  );
+}
+
+function NoThemes({ isSearch }: { isSearch: boolean }) {
+  return isSearch ? (
+    <Empty icon="search" title="No theme matches">
+      <p>One of a theme's signals must have all the words. Try fewer.</p>
+      <Button label="Clear search" onClick={() => change({ q: "" })} />
+    </Empty>
+  ) : (
+    <Empty icon="layers" title="No open friction">
+      <p>Once agents record some, signals with a likely common cause are grouped here.</p>
+    </Empty>
   );
 }
 

@@ -17,7 +17,7 @@ export const KEYS: Record<Key, { label: string; about: string; placeholder?: str
     label: "Repeats before a reminder",
     about: "How many entries a minor signal needs to be included.",
   },
-  major_owners: { label: "Major owners", about: "A vent with one of these owners counts as major.", choices: OWNERS },
+  major_owners: { label: "Major owners", about: "An entry with one of these owners counts as major.", choices: OWNERS },
   tools: {
     label: "Tools that agents have",
     about: "Names that may be suggested in place of a shell command, with commas between.",

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import {
   button,
@@ -10,7 +11,8 @@ import {
   serveLines,
   summaries,
 } from "../../support/browser.ts";
-import { line } from "../../support/home.ts";
+import { line, replace } from "../../support/home.ts";
+import { friction } from "../../support/process.ts";
 
 needsChromium();
 
@@ -59,6 +61,25 @@ test("only news that passes the filters is offered, and the next page is not new
   home.append(line("Problem 150.", { ts: new Date(Date.now() + 1000).toISOString() }));
   await button(page, "Show 1 new").click();
   await expectText(rowOf(page, "Problem 150."), "regressed");
+});
+
+test("mutes and issue links made elsewhere show in place, and are no news", async () => {
+  const { page, home } = await openConsole([line("Far down, flaky"), ...numbered(900), line("Slow"), line("Flaky")]);
+  await page.getByText("Live").waitFor();
+  const badges = (summary) => expect.poll(() => rowOf(page, summary).first().locator(".badge").allTextContents());
+  await friction(home, ["mute", "flaky"]);
+  await badges("Flaky").toContain("muted");
+  const link = '"summary":"Slow","issue_url":"https://github.example/acme/agents/issues/1"';
+  replace(home.ledger, readFileSync(home.ledger, "utf8").replace('"summary":"Slow"', link));
+  await badges("Slow").toContain("filed");
+  await friction(home, ["unmute", "flaky"]);
+  await badges("Flaky").not.toContain("muted");
+  expect(await page.locator(".news").textContent()).toBe("");
+
+  await page.getByLabel("State").selectOption("muted");
+  await page.getByText("No signal matches").waitFor();
+  await friction(home, ["mute", "slow"]);
+  await expectRows(page, ["Slow"]);
 });
 
 test("10,000 signals keep the page small, and can all be resolved and brought back", async () => {

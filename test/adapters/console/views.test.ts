@@ -200,3 +200,18 @@ test("the fleet is offered only with members, and is read-only", async () => {
   await expectRows(page, ["Shared"]);
   expect(home.entries()[0].resolved_at).toBeUndefined();
 });
+
+test("themes are searched from the keyboard, and the address keeps the search", async () => {
+  const { page } = await openConsole(reports(), { address: "?view=themes" });
+  await press(page, "/");
+  await page.keyboard.type("makes pnpm");
+  await press(page, "Enter");
+  await expectText(page.locator(".tally"), "1 likely cause of 2 open signals");
+  await expectText(page.locator(".summary:focus"), "lockfile");
+  expect(new URL(page.url()).search).toBe("?view=themes&q=makes+pnpm");
+
+  await page.getByRole("searchbox").fill("nothing page:2");
+  await page.getByText("No theme matches").waitFor();
+  await button(page, "Clear search").click();
+  await expectText(page.locator(".tally"), "3 likely causes");
+});
