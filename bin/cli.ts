@@ -1,4 +1,5 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { anId } from "../commands/grammar.ts";
 import { COMMANDS } from "../commands/table.ts";
 import manifest from "../package.json" with { type: "json" };
 import { pathsFrom } from "../src/config/paths.ts";
@@ -7,6 +8,7 @@ import type { Report } from "../src/ledger/compose.ts";
 import { KINDS, OWNERS, SEVERITIES } from "../src/ledger/entry.ts";
 import { nearestWord } from "../src/text/typo.ts";
 import { addAgentCommands } from "./agent/commands.ts";
+import { explainMisuse, HELP } from "./help.ts";
 import { addInsightCommands } from "./insight.ts";
 import { type Act, EXIT, sentence } from "./invocation.ts";
 import { plainLog } from "./plain-log.ts";
@@ -40,7 +42,7 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
     .option("--json", "print data for scripts")
     .option("-y, --yes", "go ahead without a preview")
     .option("--limit <rows>", "rows in a page", rowCount)
-    .configureHelp({ showGlobalOptions: true, subcommandTerm })
+    .configureHelp(HELP)
     .helpCommand(false)
     .exitOverride();
   const act: Act =
@@ -57,11 +59,15 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
       .usage(`${usage} [options]`.trim())
       .argument("[words...]")
       .action(
-        act((invocation, words: string[]) =>
-          runVerb(invocation, sentence([name, ...words]), program.opts<VerbFlags>()),
-        ),
+        act(async (invocation, words: string[]) => {
+          const topic = name === "help" && program.commands.find((command) => command.name() === words[0]);
+          // The chat's help knows only the verbs.
+          if (topic && !COMMANDS.some((verb) => verb.name === topic.name())) topic.help();
+          return runVerb(invocation, sentence([name, ...words]), program.opts<VerbFlags>());
+        }),
       );
   }
+  addInsightCommands(program, act);
 
   program.commandsGroup("Serving:");
   program
@@ -87,7 +93,6 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
       ),
     );
   addTokenCommands(program, act);
-  addInsightCommands(program, act);
 
   program.commandsGroup("Recording:");
   program
@@ -121,27 +126,24 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
       ),
     );
   addAgentCommands(program, act);
+  explainMisuse(program);
 
   return program.allowExcessArguments().action(
     act(async (invocation) => {
       const [word] = program.args;
       if (word === undefined) return runVerb(invocation, "", program.opts<VerbFlags>());
-      const near = nearestWord(
-        word,
-        program.commands.map((command) => command.name()),
-        2,
-      );
-      const advice = near ? `Did you mean ${near}?` : 'To resolve by text, use "friction resolve <text>".';
+      const advice = adviceFor(word, program);
       plainLog().error(`Unknown command "${word}". ${advice} "friction --help" lists the commands.`);
       return EXIT.usage;
     }),
   );
 }
 
-/** A command as `--help` lists it: its name and what it can't do without. */
-function subcommandTerm(command: Command): string {
-  const required = /^(?:\[options\] )?(<[^>]+>)/.exec(command.usage())?.[1];
-  return required ? `${command.name()} ${required}` : command.name();
+function adviceFor(word: string, program: Command): string {
+  if (anId(word) && /\d/.test(word)) return `Did you mean "friction show ${word}"?`;
+  const names = program.commands.map((command) => command.name());
+  const near = nearestWord(word, names, 2);
+  return near ? `Did you mean ${near}?` : '"friction list <words>" searches, and "friction resolve <text>" resolves.';
 }
 
 function rowCount(given: string): number {

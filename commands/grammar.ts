@@ -64,7 +64,7 @@ export function pageNumber(given: string | undefined): number {
   return Number(given ?? 1);
 }
 
-const FILTERS = ["kind", "severity", "source", "owner", "agent", "since", "is", "sort", "page"] as const;
+export const FILTERS = ["kind", "severity", "source", "owner", "agent", "since", "is", "sort", "page"] as const;
 const STATES = ["open", "resolved", "muted", "regressed", "any"] as const;
 
 /** Reads the filters, sort and search words of `list`. */

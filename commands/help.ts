@@ -1,7 +1,8 @@
 import { code, heading, note, type Reply, reply, text } from "../src/reply.ts";
 import type { Command, Context } from "./command.ts";
 
-const formOf = ({ name, usage }: Command, prefix: string) => [prefix, name, usage].filter(Boolean).join(" ");
+export const formOf = ({ name, usage }: Command, prefix: string): string =>
+  [prefix, name, usage].filter(Boolean).join(" ");
 
 export function usageOf(command: Command, { prefix }: Context): Reply {
   const usage = `Usage: ${formOf(command, prefix)}`;
@@ -13,7 +14,7 @@ export function helpFor(commands: () => readonly Command[]): Command<Command | "
   return {
     name: "help",
     usage: "[verb]",
-    about: "This list",
+    about: "The verbs with examples, or the form of one",
     right: "read",
     parse: (words) => (words === "" ? "all" : commands().find(({ name }) => name === words.toLowerCase())),
     async run(topic, context) {

@@ -3,7 +3,7 @@ import { heading, note, reply, rows } from "../src/reply.ts";
 import { clip } from "../src/text/clip.ts";
 import { plural } from "../src/text/words.ts";
 import type { Command, Context } from "./command.ts";
-import { parseFilter, takeOptions } from "./grammar.ts";
+import { FILTERS, parseFilter, takeOptions } from "./grammar.ts";
 import { PAGE_SIZE, pager, quoted, signalRow, skippedWarning } from "./rows.ts";
 
 const JSON_PAGE_SIZE = 100;
@@ -41,6 +41,9 @@ export const list: Command<string> = {
       rows(found.signals.map((signal) => signalRow(signal, rowContext, narrowing))),
       ...pager(`list ${takeOptions(words, ["page"]).rest}`.trim(), page, found.total, size),
       skippedWarning(context),
+      found.total === 0 &&
+        /(?:^|\s)[a-z]+[:=]\w/i.test(filter.words ?? "") &&
+        note(`That was searched for as text. The filters are ${FILTERS.map((name) => `${name}:`).join(" ")}`),
       // Words that find nothing were more likely the rest of a summary that begins with "list".
       filter.words &&
         note(

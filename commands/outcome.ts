@@ -70,7 +70,7 @@ export async function previewReply(
 ): Promise<Reply> {
   const count = selection?.reduce((sum, { keys }) => sum + keys.length, 0);
   const scale = `${count === undefined ? "" : `${entries(count)} in `}${plural(signals.length, "signal")}`;
-  const shown = context.view.worst(signals, PAGE_SIZE).map((signal) => plainRow(signal, context));
+  const shown = context.view.worst(signals, context.limit ?? PAGE_SIZE).map((signal) => plainRow(signal, context));
   const named = signals.map((signal) => ({
     id: context.view.shortId(signal),
     summary: signal.subject.summary,
@@ -105,7 +105,8 @@ export async function noMatchReply(
 ): Promise<Reply> {
   const { view } = target;
   const candidates = view.signals().filter(({ open }) => open === (state === "open"));
-  const withThatId = /^[0-9a-f]{4,16}$/i.test(target.text) ? view.withId(target.text).slice(0, MOST_NEAREST) : [];
+  const ids = target.text.match(/^[0-9a-f]{4,7}$|\b[0-9a-f]{8,16}\b/gi) ?? [];
+  const withThatId = [...new Set(ids)].flatMap((id) => view.withId(id)).slice(0, MOST_NEAREST);
   const near =
     withThatId.length > 0
       ? withThatId

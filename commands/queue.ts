@@ -1,7 +1,7 @@
 import { waitingForHuman } from "../src/backlog/filter.ts";
 import { pageAmong } from "../src/backlog/list.ts";
 import { heading, reply, rows } from "../src/reply.ts";
-import { NO_TIME, showDuration } from "../src/text/time.ts";
+import { ago, NO_TIME, showDuration } from "../src/text/time.ts";
 import { plural } from "../src/text/words.ts";
 import type { Command } from "./command.ts";
 import { pageNumber, takeOptions } from "./grammar.ts";
@@ -24,6 +24,9 @@ export const queue: Command<number> = {
     const signals = waiting.slice((page - 1) * size, page * size);
     const shown = signals.map((signal) => {
       const row = signalRow(signal, context);
+      // Seen once, it has waited for as long as it is old.
+      if (signal.firstSeen === signal.lastSeen)
+        row.notes = row.notes.filter((note) => note !== ago(signal.lastSeen, now));
       if (signal.firstSeen !== NO_TIME) row.notes.push(`waiting ${showDuration(Math.max(0, now - signal.firstSeen))}`);
       return row;
     });

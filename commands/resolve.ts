@@ -4,7 +4,8 @@ import { type Action, type Reply, reply, rows, text } from "../src/reply.ts";
 import { nearestWord } from "../src/text/typo.ts";
 import { signatureOf } from "./callers.ts";
 import { anything, type Command, type Context } from "./command.ts";
-import { takeReason } from "./grammar.ts";
+import { anId, splitVerb, takeReason } from "./grammar.ts";
+import { formOf } from "./help.ts";
 import { noMatchReply, previewReply, triagedReply } from "./outcome.ts";
 import { andMore, PAGE_SIZE, signalRow } from "./rows.ts";
 import { findTarget, type Target, textTarget } from "./target.ts";
@@ -33,19 +34,36 @@ export const resolveText: Command<string> = {
   async run(typed, context) {
     const target = textTarget(context.view, typed);
     if (context.previewed) return resolveSelection(context.previewed, "", context, muteOffer(target, context));
-    const verbs = context.commands.map(({ name }) => name);
-    // In match form "--help" is "-help", one slip from the verb.
-    const word = matchForm(typed);
-    return resolveTarget(target, typed, context, word.includes(" ") ? undefined : nearestWord(word, verbs, 1));
+    if (target.signals.length === 0) return noMatchReply(target, "open", context, adviceFor(typed, context));
+    return resolveTarget(target, typed, context, verbNear(typed, context));
   },
 };
+
+function verbNear(typed: string, { commands }: Context): string | undefined {
+  // In match form "--help" is "-help", one slip from the verb.
+  const word = matchForm(typed);
+  const verbs = commands.map(({ name }) => name);
+  return word.includes(" ") ? undefined : nearestWord(word, verbs, 1);
+}
+
+/** Text that matches nothing was often meant as a command. */
+function adviceFor(typed: string, context: Context): string {
+  const { prefix, commands, view } = context;
+  const near = verbNear(typed, context);
+  if (near) return `Did you mean ${prefix} ${near}?`;
+  const id = anId(typed);
+  if (id && view.withId(id).length > 0)
+    return `An id needs a verb: ${prefix} show ${id}, or ${prefix} resolve id:${id}`;
+  const { verb } = splitVerb(typed);
+  const command = commands.find(({ name }) => name === verb);
+  if (command) return `That was read as text, since the verb's form is ${formOf(command, prefix)}`;
+  return `${prefix} list <words> searches details too, and ${prefix} help lists the verbs.`;
+}
 
 async function resolveTarget(target: Target, command: string, context: Context, likelyVerb?: string): Promise<Reply> {
   const { view, needle, signals, reason } = target;
   const open = signals.filter((signal) => signal.open);
-  if (signals.length === 0) {
-    return noMatchReply(target, "open", context, likelyVerb && `Did you mean ${context.prefix} ${likelyVerb}?`);
-  }
+  if (signals.length === 0) return noMatchReply(target, "open", context);
   if (open.length === 0) return alreadyResolved(target, context);
 
   const selection = select(view, open, isOpen);

@@ -24,7 +24,12 @@ const line = (text: string) => inert(oneLine(text));
 
 export function renderTerminal(reply: Reply, style: TerminalStyle): string {
   const paint: Paint = (tone, text) => (style.colour && text !== "" ? `\x1b[${CODES[tone]}m${text}\x1b[0m` : text);
-  return reply.blocks.flatMap((block) => renderBlock(block, style, paint)).join("\n");
+  // Two code blocks share the blank line between them.
+  const followsCode = (index: number) =>
+    reply.blocks[index]?.type === "code" && reply.blocks[index - 1]?.type === "code";
+  return reply.blocks
+    .flatMap((block, index) => renderBlock(block, style, paint).slice(followsCode(index) ? 1 : 0))
+    .join("\n");
 }
 
 function renderBlock(block: Block, style: TerminalStyle, paint: Paint): string[] {

@@ -25,6 +25,12 @@ it("records, lists, resolves and undoes with no server and no config", async () 
 
 it.each([
   [["timeout"], 2, "Unknown command"],
+  [["3fa9c1d2"], 2, "friction show 3fa9c1d2"],
+  [["help", "serve"], 0, "--chat"],
+  [["setup"], 2, '"claude-code"'],
+  [["list", "--severity", "major"], 2, "Filters: kind:, severity:"],
+  [["resolve", "--force", "timeout"], 2, 'goes after "--"'],
+  [["token", "create"], 2, "Usage: friction token create"],
   [["lis"], 2, "Did you mean list?"],
   [["show", "timeout"], 2, "Usage: friction show <id>"],
   [["status", "timeout"], 2, "Usage: friction status"],
@@ -92,10 +98,19 @@ describe("a ledger past max_entries", () => {
 });
 
 it.each(["slack", "discord"])("prints the steps to set up %s", async (platform) => {
-  expect(await friction(makeHome(), ["setup", platform])).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining("operators"),
-  });
+  const home = makeHome();
+  const { code, stdout } = await friction(home, ["setup", platform]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining("operators")]);
+  expect(stdout).toContain(`The config is ${home.paths.config}, which you will need to create.`);
+});
+
+it.each([
+  ["resolve", "--config --json --yes --limit"],
+  ["serve", "--config"],
+  ["token list", "--config --json"],
+])("%s --help lists only the global options that it heeds", async (command, options) => {
+  const { stdout } = await friction(makeHome(), [...command.split(" "), "--help"]);
+  expect(stdout.split("Global Options:")[1].match(/--\w+/g).join(" ")).toBe(options);
 });
 
 it("runs a demo that touches nothing of the user's and clears up after itself", async () => {

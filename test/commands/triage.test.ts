@@ -13,6 +13,24 @@ const noise = (count) => Array.from({ length: count }, (_, n) => `noise ${n}`);
 const OTHER = { platform: "terminal", id: "other", name: "other" };
 
 describe("/friction <text>", () => {
+  it.each([
+    ["ID", "An id needs a verb: /friction show ID, or /friction resolve id:ID"],
+    ["close ID", "Nearest:\n  ID"],
+    ["show lockfile", "the verb's form is /friction show <id>"],
+    ["search lockfile", "/friction list <words> searches"],
+    ["list sev:major", "The filters are kind: severity:"],
+  ])("%j changes nothing, and leads to the command that was meant", async (typed, advice) => {
+    const { say, resolved } = await productWith("the lockfile is stale");
+    const [{ id }] = (await say("")).rows;
+    expect((await say(typed.replace("ID", id))).text).toContain(advice.replaceAll("ID", id));
+    expect(resolved()).toEqual([]);
+  });
+
+  it("previews as many signals as a limit asks for", async () => {
+    const { say } = await productWith(...noise(30));
+    expect((await say("resolve noise", OPERATOR, { limit: 25 })).rows).toHaveLength(25);
+  });
+
   it("resolves in every ledger as one action, names each signal, and records who", async () => {
     const { home, say } = await productWith("a timeout", "a timeout", "unrelated");
     put(home.paths.vents, `${JSON.stringify({ timestamp: "2026-01-01", message: "Timeout again" })}\n`);
