@@ -88,7 +88,7 @@ function explain(issue: core.$ZodIssue, document: Document): { offset: number; t
     return issue.keys.map((key) => {
       const home = Object.keys(KNOWN_KEYS).filter((section) => KNOWN_KEYS[section]?.includes(key));
       const places = home.map((section) => (section ? `under ${section}:` : "at the top level")).join(" or ");
-      const hint = places ? `it belongs ${places}` : `did you mean ${nearestWord(key, known)}?`;
+      const hint = places ? `it belongs ${places}` : adviceFor(key, known);
       return {
         offset: offsetOf(document, [...issue.path, key]),
         text: `unknown key ${name([...issue.path, key])}; ${hint}`,
@@ -98,6 +98,13 @@ function explain(issue: core.$ZodIssue, document: Document): { offset: number; t
   const problem =
     issue.code === "invalid_type" ? `expected ${SHAPES[issue.expected] ?? issue.expected}` : issue.message;
   return [{ offset: offsetOf(document, issue.path), text: `${name(issue.path)}: ${problem}` }];
+}
+
+function adviceFor(key: string, known: readonly string[]): string {
+  const near = nearestWord(key, known, Math.ceil(key.length / 3));
+  if (near) return `did you mean ${near}?`;
+  if (/token|secret|password/i.test(key)) return "secrets go in environment variables, never in this file";
+  return `the keys here are ${known.join(", ")}`;
 }
 
 /** Where the key stands, or the nearest thing around it that is in the file. */

@@ -20,6 +20,21 @@ test("a bad config is a finding, also as JSON", async () => {
   expect(JSON.parse(stdout)).toMatchObject({ ok: false, findings: [{ text: expect.stringContaining("slak") }] });
 });
 
+test("names the settings that a server would start with and could not use", async () => {
+  const home = makeHome();
+  home.configure({
+    digest: { cron: "weekly" },
+    lessons: { dirs: [home.dir, home.path("gone")] },
+    fleet: { members: [{ name: "builder", url: "http://127.0.0.1:1", token_env: "BUILDER_TOKEN" }] },
+  });
+  const { findings } = JSON.parse((await friction(home, ["doctor", "--json"])).stdout);
+  expect(findings.filter(({ ok }) => !ok).map(({ text }) => text)).toEqual([
+    expect.stringContaining('"weekly" is not a schedule'),
+    `${home.path("gone")} does not exist`,
+    "BUILDER_TOKEN is not set",
+  ]);
+});
+
 test("names each fault of the ledgers, the state and the routes, with a fix", async () => {
   const [home, hook] = [makeHome(), await startFakeWebhook()];
   home.append(line("fine"), "oops\n");

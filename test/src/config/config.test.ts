@@ -51,6 +51,8 @@ it.each([
 it.each(
   [
     ["slack:\n  chanel: C1\n", "line 2: unknown key slack.chanel; did you mean channel?"],
+    ["slack:\n  bot_token: x\n", "line 2: unknown key slack.bot_token; secrets go in environment variables"],
+    ["digest:\n  every: week\n", "line 2: unknown key digest.every; the keys here are cron, timezone"],
     ["\nfrction: {enabled: true}\n", "line 2: unknown key frction; did you mean friction?"],
     ["slack:\nchannel: C1\n", "line 2: unknown key channel; it belongs under slack: or under discord:"],
     ["agents:\n  bob:\n    enable: false\n", "line 3: unknown key agents.bob.enable; did you mean enabled?"],
