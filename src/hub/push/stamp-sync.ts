@@ -15,7 +15,7 @@ interface Saved {
   decided: Action[];
   /** The stamps that our entries had after the last exchange. One that differs now was changed here. */
   settled: Action[];
-  /** Resolves that were sent with no answer yet, and so may stand on the hub. */
+  /** Sent with no answer yet, so their stamps may stand on the hub though they are not settled. */
   unanswered?: Action[];
 }
 
@@ -27,7 +27,7 @@ export interface Exchanged {
   failures: string[];
 }
 
-/** Carries resolves and reopens both ways. Losing its record costs only a reopen here that was not yet sent. */
+/** Carries resolves and reopens both ways. Losing its record costs only a reopen made since the last exchange. */
 export class StampSync {
   readonly #remote: Remote;
   readonly #state: State;
@@ -55,18 +55,13 @@ export class StampSync {
   }
 
   async load(): Promise<void> {
-    const {
-      cursor,
-      decided,
-      settled,
-      unanswered = [],
-    } = await this.#state.read(this.#document).catch(async (error) => {
+    const { cursor, decided, settled, unanswered } = await this.#state.read(this.#document).catch(async (error) => {
       if (!(error instanceof DamagedState)) throw error;
       await this.#state.remove(this.#document.name);
       return this.#document.empty;
     });
     [this.#cursor, this.#decided, this.#settled] = [cursor, replay(new Map(), decided), replay(new Map(), settled)];
-    this.#unanswered = unanswered;
+    this.#unanswered = unanswered ?? [];
   }
 
   /** These stamps go with their lines. Sent again as resolves after a lost answer, they would undo a reopen. */
@@ -94,17 +89,17 @@ export class StampSync {
         moves.push({ key, from, to: entry.stamp });
     }
     // Those that still stand here are among the moves again.
-    const withdrawn = this.#unanswered.flatMap(({ stamp, keys }) =>
-      keys.flatMap((key) => {
-        const entry = local.entries.get(key);
-        return entry && entry.stamp?.at !== stamp.at ? { key, from: stamp, to: undefined } : [];
-      }),
+    const withdrawn = actionsFor(
+      this.#unanswered.flatMap(({ stamp, keys }) =>
+        keys.flatMap((key) => {
+          const entry = local.entries.get(key);
+          return entry && entry.stamp?.at !== stamp.at ? { key, from: stamp, to: undefined } : [];
+        }),
+      ),
     );
-    const ours = actionsFor([...withdrawn, ...moves]);
-    const offered = moves.flatMap(({ key, to }) => (to ? { key, from: undefined, to } : []));
-    this.#setUnanswered(
-      actionsFor([...withdrawn.map(({ key, from }) => ({ key, from: undefined, to: from })), ...offered]),
-    );
+    const changes = actionsFor(moves);
+    const ours = [...withdrawn, ...changes];
+    this.#setUnanswered([...withdrawn, ...changes.filter(({ type }) => type === "resolve")]);
     await this.#saveAhead();
     let sent = 0;
     for (let start = 0; start < ours.length; ) {
@@ -171,9 +166,9 @@ export class StampSync {
     else this.#settled.delete(key);
   }
 
-  #setUnanswered(resolves: Action[]): void {
-    this.#isSaved &&= resolves.length + this.#unanswered.length === 0;
-    this.#unanswered = resolves;
+  #setUnanswered(actions: Action[]): void {
+    this.#isSaved &&= actions.length + this.#unanswered.length === 0;
+    this.#unanswered = actions;
   }
 
   /** Before a request whose answer may be lost. If it fails, so does the save that ends the exchange, which says so. */
