@@ -2,6 +2,7 @@ import { dueForArchive } from "./backlog/archive.ts";
 import { Backlog } from "./backlog/backlog.ts";
 import { LedgerSet } from "./backlog/ledger-set.ts";
 import { inForce, MUTES, type Mute, mutedBy } from "./backlog/mutes.ts";
+import type { Subject } from "./backlog/signal.ts";
 import { settingsFor } from "./config/defaults.ts";
 import { LiveConfig } from "./config/live.ts";
 import type { Paths } from "./config/paths.ts";
@@ -38,6 +39,7 @@ export class Core {
   /** The rules in force at the last `catchUp`. */
   mutes: Mute[] = [];
   #mutesProblem: string | undefined;
+  readonly #muteListeners = new Set<(changed: Subject[]) => void>();
   readonly #database: CoreOptions["database"];
 
   private constructor({ paths, log, clock = Date.now, skimmer, database }: CoreOptions, config: LiveConfig) {
@@ -114,10 +116,17 @@ export class Core {
       this.#mutesProblem = undefined;
       if (mutes.length === this.mutes.length && mutes.every((mute, index) => mute === this.mutes[index])) return;
       this.mutes = mutes;
-      this.backlog.setMuted(mutedBy(mutes));
+      const changed = this.backlog.setMuted(mutedBy(mutes));
+      for (const listener of this.#muteListeners) listener(changed);
     } catch (error) {
       this.#mutesProblem = messageOf(error);
     }
+  }
+
+  /** Tells of the signals that become muted or cease to be. Returns the function that unsubscribes. */
+  onMutes(listener: (changed: Subject[]) => void): () => void {
+    this.#muteListeners.add(listener);
+    return () => this.#muteListeners.delete(listener);
   }
 
   /** Moves long-resolved entries out of the default ledger if it is overfull. A failure is only logged. */

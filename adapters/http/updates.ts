@@ -1,7 +1,5 @@
-import { mutedBy } from "../../src/backlog/mutes.ts";
 import type { Subject } from "../../src/backlog/signal.ts";
 import type { Core } from "../../src/core.ts";
-import { SECOND } from "../../src/text/time.ts";
 
 /**
  * Reports the signals that change with no entry recorded, resolved or reopened: by a mute or its end, an issue link
@@ -16,16 +14,9 @@ export function followUpdates(core: Core, onUpdate: (ids: string[]) => void): ()
     const announced = new Set(arrival === "history" ? [] : entries.map(({ occurrence }) => occurrence.subject));
     report([...touched].filter((subject) => !announced.has(subject)));
   });
-
-  let { mutes } = core;
-  const timer = setInterval(() => {
-    if (mutes === core.mutes) return;
-    const wasMuted = mutedBy(mutes);
-    mutes = core.mutes;
-    report([...backlog.signals.all.keys()].filter((subject) => subject.muted !== wasMuted(subject)));
-  }, SECOND / 2);
+  const stopMutes = core.onMutes(report);
   return () => {
     unsubscribe();
-    clearInterval(timer);
+    stopMutes();
   };
 }

@@ -86,14 +86,17 @@ export class Backlog {
     return (a, b) => order(a, b) || this.table.compareAge(b.newestRow, a.newestRow);
   }
 
-  setMuted(isMuted: (subject: Subject) => boolean): void {
+  /** Returns the signals that this mutes or unmutes. */
+  setMuted(isMuted: (subject: Subject) => boolean): Subject[] {
     this.#isMuted = isMuted;
-    for (const signal of this.signals.all.values()) {
+    const changed = [...this.signals.all.values()].filter(({ subject }) => subject.muted !== isMuted(subject));
+    for (const signal of changed) {
       this.standings.count(signal, -1);
-      signal.subject.muted = isMuted(signal.subject);
+      signal.subject.muted = !signal.subject.muted;
       this.standings.count(signal, 1);
     }
     this.standings.reconsider();
+    return changed.map(({ subject }) => subject);
   }
 
   /** Applies a change in which owners make an entry major. */
