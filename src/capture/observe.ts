@@ -82,8 +82,9 @@ async function noteTool(tool: string, toolset: Toolset, around: Surroundings): P
 /** Whether this differs from the block that the session got last. */
 async function noteSent(block: string, { name, sessionId }: Agent, around: Surroundings): Promise<boolean> {
   if (!sessionId) return true;
-  const [state, { digest }] = await Promise.all([around.state(), import("./digest.ts")]);
-  const [key, sent] = [digest(name, sessionId), block === "" ? undefined : digest(block)];
+  // Not `digest`: these need only differ, and importing node:crypto would add a tenth to every turn.
+  const [state, { hashText }] = await Promise.all([around.state(), import("../ledger/hash.ts")]);
+  const [key, sent] = [`${hashText(`${name}\0${sessionId}`)}`, block === "" ? undefined : `${hashText(block)}`];
   if ((await recall(state, STATES_SENT, key)) === sent) return false;
   await revise(state, STATES_SENT, key, () => sent);
   return true;
