@@ -56,7 +56,12 @@ export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote
   };
 }
 
-const bodyOf = (lines: PushedLine[]) => encodeAll(lines.flatMap(({ id, text }) => [`${id}\t`, text, "\n"])).bytes;
+function bodyOf(lines: PushedLine[]): Buffer {
+  // The text is a piece by itself, since joining it to anything would copy it.
+  const pieces: string[] = [];
+  for (const { id, text } of lines) pieces.push(pieces.length === 0 ? `${id}\t` : `\n${id}\t`, text);
+  return encodeAll(pieces).bytes;
+}
 
 function urlFrom(env: NodeJS.ProcessEnv): string {
   const given = env.FRICTION_URL?.trim();

@@ -14,7 +14,7 @@ import { type Group, median, timed } from "../measure.ts";
 import { makeSite, startServer } from "../site.ts";
 
 const BATCH = 1000;
-const RUNS = 3;
+const RUNS = 5;
 
 /** The corpus is a storm of major signals, which only one replica has to announce. */
 export const hub: Group = async function* () {
