@@ -1,19 +1,26 @@
 import { MASK, mask } from "../text/secrets.ts";
 import { serialise } from "./compose.ts";
 
-const STRINGS = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/y;
 const COLON = /\s*:\s*/y;
 
 /** A line of valid JSON with the secrets in its strings masked, and all else exactly as it was. */
 export function maskLine(line: string): string {
-  let secretAt = -1;
-  return line.replace(STRINGS, (token, offset: number) => {
-    COLON.lastIndex = offset + token.length;
-    if (!COLON.test(line)) return offset === secretAt && token !== '""' ? `"${MASK}"` : maskString(token);
-    const name = readName(token);
-    if (name.marksSecret) secretAt = COLON.lastIndex;
-    return name.masked;
-  });
+  let [result, copied, secretAt] = ["", 0, -1];
+  // A loop, since `replace` would call back for each string and rebuild a line that mostly stays as it is.
+  for (let start = line.indexOf('"'); start >= 0; start = line.indexOf('"', STRING.lastIndex)) {
+    STRING.lastIndex = start;
+    if (!STRING.test(line)) break;
+    const token = line.slice(start, STRING.lastIndex);
+    COLON.lastIndex = STRING.lastIndex;
+    const name = COLON.test(line) ? readName(token) : undefined;
+    const masked = name?.masked ?? (start === secretAt && token !== '""' ? `"${MASK}"` : maskString(token));
+    if (name?.marksSecret) secretAt = COLON.lastIndex;
+    if (masked === token) continue;
+    result += line.slice(copied, start) + masked;
+    copied = STRING.lastIndex;
+  }
+  return result + line.slice(copied);
 }
 
 function maskString(token: string): string {
