@@ -33,7 +33,7 @@ interface Inserted {
 export type Insert = (query: Query) => Promise<{ before: number; count: number }>;
 
 export function insertOf(lines: readonly StoredLine[]): Insert {
-  const { bytes, lengths } = encodeAll(lines.map(({ text }) => text));
+  const { bytes, lengths, release } = encodeAll(lines.map(({ text }) => text));
   const keys = lines.map(({ entry }) => entry.key);
   const values = packed(keys, lengths, bytes);
   return async (query) => {
@@ -42,6 +42,7 @@ export function insertOf(lines: readonly StoredLine[]): Insert {
       if (codeOf(error.cause) !== UNIQUE_VIOLATION) throw error;
       return query<Inserted>(INSERT_NEW, values);
     });
+    release();
     return { before: Number(row?.before), count: Number(row?.count) };
   };
 }

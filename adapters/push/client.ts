@@ -6,7 +6,7 @@ import type { PushedLine } from "../../src/hub/protocol.ts";
 import { HubAway, type Remote } from "../../src/hub/push/remote.ts";
 import { clip } from "../../src/text/clip.ts";
 import { SECOND } from "../../src/text/time.ts";
-import { encodeAll } from "../../src/text/utf8.ts";
+import { type Encoded, encodeAll } from "../../src/text/utf8.ts";
 import { added, changed, greeting, logPage, missing } from "./shapes.ts";
 
 const TIME_LIMIT = 30 * SECOND;
@@ -50,17 +50,23 @@ export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote
     url,
     greet: () => call("", greeting),
     missing: async (keys) => (await call("/missing", missing, { keys })).missing,
-    add: async (lines) => (await call("/entries", added, bodyOf(lines))).added,
+    async add(lines) {
+      const { bytes, release } = bodyOf(lines);
+      const answer = await call("/entries", added, bytes);
+      // Not after a failure, which can come while the body is still being sent.
+      release();
+      return answer.added;
+    },
     triage: async (cursor, actions) => (await call("/log", changed, { cursor, actions })).changed,
     log: (cursor) => call(`/log?cursor=${encodeURIComponent(cursor)}`, logPage),
   };
 }
 
-function bodyOf(lines: PushedLine[]): Buffer {
+function bodyOf(lines: PushedLine[]): Encoded {
   // The text is a piece by itself, since joining it to anything would copy it.
   const pieces: string[] = [];
   for (const { id, text } of lines) pieces.push(pieces.length === 0 ? `${id}\t` : `\n${id}\t`, text);
-  return encodeAll(pieces).bytes;
+  return encodeAll(pieces);
 }
 
 function urlFrom(env: NodeJS.ProcessEnv): string {

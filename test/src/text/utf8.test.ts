@@ -15,3 +15,12 @@ it("encodes each text as it would be alone, however much wider than ASCII they a
   const examples = [[[]], [[""]], [["語", ""]], [["\ud83d", "\ude00"]]];
   fc.assert(fc.property(fc.array(text, { maxLength: 40, size: "max" }), encodes), { seed: 1, examples });
 });
+
+it("uses memory again only once it was released", () => {
+  const encode = (letter) => encodeAll([letter.repeat(300_000)]);
+  const [held, released] = [encode("a"), encode("b")];
+  released.release();
+  const [next, last] = [encode("c"), encode("d")];
+  expect(next.bytes.buffer).toBe(released.bytes.buffer);
+  expect([held, next, last].map(({ bytes }) => [...new Set(bytes.toString())].join())).toEqual(["a", "c", "d"]);
+});
