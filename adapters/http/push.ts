@@ -53,13 +53,11 @@ function addLines(app: App, hub: () => Hub): void {
 }
 
 /** Decoded one by one: in a single string, one accent would double the size of every line. */
-function linesIn(body: Buffer): PushedLine[] {
-  const lines: PushedLine[] = [];
+function* linesIn(body: Buffer): Generator<PushedLine> {
   for (let start = 0, end = 0; start < body.length; start = end) {
     end = body.indexOf(NEWLINE, start) + 1 || body.length;
     const line = body.toString("utf8", start, end);
     const tab = line.indexOf("\t");
-    lines.push({ id: tab < 0 ? line : line.slice(0, tab), text: line.slice(tab + 1).trim() });
+    yield { id: tab < 0 ? line : line.slice(0, tab), text: line.slice(tab + 1).trim() };
   }
-  return lines;
 }

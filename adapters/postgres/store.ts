@@ -1,6 +1,6 @@
 import { FrictionError, messageOf } from "../../src/errors.ts";
 import { createQueue } from "../../src/files/queue.ts";
-import type { Entry, Key } from "../../src/ledger/entry.ts";
+import type { Key } from "../../src/ledger/entry.ts";
 import { identify } from "../../src/ledger/new-lines.ts";
 import type { Change, Edit, Health, NewLine, Store, StoredLine } from "../../src/ledger/store.ts";
 import type { Log } from "../../src/log.ts";
@@ -10,7 +10,7 @@ import type { Pool } from "./pool.ts";
 import { type EntryRow, keyArrays, lineOf, WITH_KEYS } from "./rows.ts";
 import type { PostgresState } from "./state.ts";
 import { wakeOnChange } from "./wake.ts";
-import { amendRows, type Insert, insertOf } from "./writes.ts";
+import { amendRows, insertOf } from "./writes.ts";
 
 export interface PostgresParts {
   address: Address;
@@ -64,14 +64,9 @@ export class PostgresStore implements Store {
     return keys.flatMap((key) => found.get(key) ?? []);
   }
 
-  async append(lines: readonly NewLine[]): Promise<number> {
-    const identified = identify(lines);
-    if (identified.length === 0) return 0;
-    const entries = identified.map(({ entry }) => entry);
-    return this.#insert(insertOf(identified), entries);
-  }
-
-  async #insert(insert: Insert, entries: Entry[]): Promise<number> {
+  async append(lines: Iterable<NewLine>): Promise<number> {
+    const { entries, insert } = insertOf(identify(lines));
+    if (entries.length === 0) return 0;
     if (this.#outage) await this.refresh();
     const { before, count } = await this.#insertQueues[this.#inserts++ % 2 === 0 ? 0 : 1](() => {
       this.#failIfAway();

@@ -1,8 +1,8 @@
 import { codeOf, FrictionError } from "../../src/errors.ts";
 import { type Amender, amenderFor, inTurn } from "../../src/ledger/amend.ts";
-import { type Key, LINE_LIMIT } from "../../src/ledger/entry.ts";
+import { type Entry, type Key, LINE_LIMIT } from "../../src/ledger/entry.ts";
 import type { Edit, StoredLine } from "../../src/ledger/store.ts";
-import { encodeAll } from "../../src/text/utf8.ts";
+import { Utf8Run } from "../../src/text/utf8.ts";
 import { NOTIFY, type Query } from "./connection.ts";
 import { type EntryRow, keyArrays, NUMBERED, packed, UNPACKED, WITH_KEYS } from "./rows.ts";
 
@@ -29,22 +29,32 @@ interface Inserted {
   count: string;
 }
 
-/** Gives the revision that it followed, and how many lines were new. */
-export type Insert = (query: Query) => Promise<{ before: number; count: number }>;
+export interface Insertion {
+  entries: Entry[];
+  /** Gives the revision that it followed, and how many lines were new. */
+  insert(query: Query): Promise<{ before: number; count: number }>;
+}
 
-export function insertOf(lines: readonly StoredLine[]): Insert {
-  const { bytes, lengths, release } = encodeAll(lines.map(({ text }) => text));
-  const keys = lines.map(({ entry }) => entry.key);
-  const values = packed(keys, lengths, bytes);
-  return async (query) => {
+export function insertOf(lines: Iterable<StoredLine>): Insertion {
+  const run = new Utf8Run();
+  const entries: Entry[] = [];
+  const lengths: number[] = [];
+  for (const { entry, text } of lines) {
+    entries.push(entry);
+    lengths.push(run.add(text));
+  }
+  const keys = entries.map(({ key }) => key);
+  const values = packed(keys, lengths, run.bytes);
+  const insert = async (query: Query) => {
     // Callers leave out what they know to be stored, and allowing for the rest costs the database a third more.
     const [row] = await query<Inserted>(INSERT_ALL, values).catch((error) => {
       if (codeOf(error.cause) !== UNIQUE_VIOLATION) throw error;
       return query<Inserted>(INSERT_NEW, values);
     });
-    release();
+    run.release();
     return { before: Number(row?.before), count: Number(row?.count) };
   };
+  return { entries, insert };
 }
 
 /** Applies the edits within a transaction, and returns the keys of the lines that changed. */

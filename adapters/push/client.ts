@@ -6,7 +6,7 @@ import type { PushedLine } from "../../src/hub/protocol.ts";
 import { HubAway, type Remote } from "../../src/hub/push/remote.ts";
 import { clip } from "../../src/text/clip.ts";
 import { SECOND } from "../../src/text/time.ts";
-import { type Encoded, encodeAll } from "../../src/text/utf8.ts";
+import { Utf8Run } from "../../src/text/utf8.ts";
 import { added, changed, greeting, logPage, missing } from "./shapes.ts";
 
 const TIME_LIMIT = 30 * SECOND;
@@ -51,10 +51,10 @@ export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote
     greet: () => call("", greeting),
     missing: async (keys) => (await call("/missing", missing, { keys })).missing,
     async add(lines) {
-      const { bytes, release } = bodyOf(lines);
-      const answer = await call("/entries", added, bytes);
+      const body = bodyOf(lines);
+      const answer = await call("/entries", added, body.bytes);
       // Not after a failure, which can come while the body is still being sent.
-      release();
+      body.release();
       return answer.added;
     },
     triage: async (cursor, actions) => (await call("/log", changed, { cursor, actions })).changed,
@@ -62,11 +62,14 @@ export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote
   };
 }
 
-function bodyOf(lines: PushedLine[]): Encoded {
-  // The text is a piece by itself, since joining it to anything would copy it.
-  const pieces: string[] = [];
-  for (const { id, text } of lines) pieces.push(pieces.length === 0 ? `${id}\t` : `\n${id}\t`, text);
-  return encodeAll(pieces);
+function bodyOf(lines: PushedLine[]): Utf8Run {
+  const body = new Utf8Run();
+  lines.forEach(({ id, text }, index) => {
+    body.add(index === 0 ? `${id}\t` : `\n${id}\t`);
+    // By itself, since joining it to anything would copy it.
+    body.add(text);
+  });
+  return body;
 }
 
 function urlFrom(env: NodeJS.ProcessEnv): string {

@@ -20,11 +20,18 @@ export interface BacklogChange {
   touched: Set<Subject>;
 }
 
-export interface ChangedEntry {
-  type: "recorded" | "resolved" | "reopened";
-  occurrence: Occurrence;
+/** A class for the same reason as `ParsedEntry`, which it would otherwise keep alive. */
+export class ChangedEntry {
+  readonly type: "recorded" | "resolved" | "reopened";
+  readonly occurrence: Occurrence;
   /** As written: mask its text before showing or sending it. */
-  entry: Entry;
+  readonly entry: Entry;
+
+  constructor(type: ChangedEntry["type"], occurrence: Occurrence, entry: Entry) {
+    this.type = type;
+    this.occurrence = occurrence;
+    this.entry = entry;
+  }
 }
 
 const FEW_ENTRIES = 100;
@@ -134,7 +141,7 @@ export class Backlog {
       change.touched.add(subject);
       if (!isNew && wasResolved === (entry.stamp !== undefined)) continue;
       const type = isNew ? "recorded" : wasResolved ? "reopened" : "resolved";
-      change.entries.push({ type, occurrence: table.occurrence(row), entry });
+      change.entries.push(new ChangedEntry(type, table.occurrence(row), entry));
     }
 
     for (const key of gone) {

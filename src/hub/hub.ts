@@ -11,12 +11,10 @@ import {
   type Greeting,
   HUB_ID,
   type LogPage,
-  OPERATOR,
   onwardOf,
-  PUSHED_ID,
   type PushedLine,
 } from "./protocol.ts";
-import { storedFormFor } from "./pushed-line.ts";
+import { linesToStore } from "./pushed-line.ts";
 import { TriageLog } from "./triage-log.ts";
 
 /** The receiving end of `friction push`. It keeps nothing about a push under way, so any replica takes any call. */
@@ -46,12 +44,8 @@ export class Hub {
   }
 
   /** Counts the new ones. One bad line adds nothing. */
-  async add(machine: string, pushed: readonly PushedLine[]): Promise<number> {
-    const bad = pushed.findIndex(({ id }) => !PUSHED_ID.test(id) && !(id === "" && machine === OPERATOR));
-    if (bad >= 0) throw new BadEntry(`Line ${bad + 1} must start with an id and a tab. Nothing was added.`);
-    const storedForm = storedFormFor(machine);
-    // Not awaited here, which would keep the batch's text alive for the collector to copy.
-    return this.#core.own.store.append(pushed.map((line) => ({ text: storedForm(line) }))).catch((error) => {
+  add(machine: string, pushed: Iterable<PushedLine>): Promise<number> {
+    return this.#core.own.store.append(linesToStore(machine, pushed)).catch((error) => {
       throw error instanceof NotAnEntry ? new BadEntry(`${error.message} Nothing was added.`) : error;
     });
   }

@@ -1,7 +1,9 @@
 import { withFields } from "../ledger/amend.ts";
 import { serialise } from "../ledger/compose.ts";
+import { NotAnEntry } from "../ledger/new-lines.ts";
 import { parseLine } from "../ledger/parse.ts";
-import { OPERATOR, type PushedLine, pushIdOf } from "./protocol.ts";
+import type { NewLine } from "../ledger/store.ts";
+import { OPERATOR, PUSHED_ID, type PushedLine, pushIdOf } from "./protocol.ts";
 
 /** A field that we set or repeat, also if its name is written with escapes. */
 const MAY_CLASH = /pushed_by|push_id|issue_url|\\u00[5-7]/;
@@ -21,4 +23,16 @@ export function storedFormFor(machine: string): (line: PushedLine) => string {
     const unlinked = machine !== OPERATOR && entry.issueUrl && { sent_issue_url: entry.issueUrl };
     return withFields(text, { ...unlinked, ...mark, push_id: pushIdOf(machine, id) });
   };
+}
+
+export function* linesToStore(machine: string, pushed: Iterable<PushedLine>): Generator<NewLine> {
+  const storedForm = storedFormFor(machine);
+  let number = 0;
+  for (const line of pushed) {
+    number++;
+    if (!PUSHED_ID.test(line.id) && !(line.id === "" && machine === OPERATOR)) {
+      throw new NotAnEntry(`Line ${number} must start with an id and a tab.`);
+    }
+    yield { text: storedForm(line) };
+  }
 }

@@ -1,6 +1,7 @@
 import { FrictionError } from "../errors.ts";
-import { type Entry, LINE_LIMIT } from "./entry.ts";
+import { type Entry, type Key, LINE_LIMIT } from "./entry.ts";
 import { keysInOrder } from "./identity.ts";
+import { KeyIndex, NO_ROW } from "./key-index.ts";
 import { parseLine } from "./parse.ts";
 import type { NewLine, StoredLine } from "./store.ts";
 
@@ -8,19 +9,25 @@ export class NotAnEntry extends FrictionError {
   override name = "NotAnEntry";
 }
 
-/** Checks the lines of an append and gives each its key, leaving out those that repeat an earlier one's. */
-export function identify(lines: readonly NewLine[]): StoredLine[] {
+/**
+ * Checks the lines of an append and gives each its key, leaving out those that repeat an earlier one's. It goes a line
+ * at a time, so that a caller who keeps no text leaves the collector none to move.
+ */
+export function* identify(lines: Iterable<NewLine>): Generator<StoredLine> {
   const keyOf = keysInOrder();
-  const taken = new Set<number>();
-  const identified: StoredLine[] = [];
-  lines.forEach((line, index) => {
+  const keys: Key[] = [];
+  const taken = new KeyIndex(keys);
+  let number = 0;
+  for (const line of lines) {
+    number++;
     const text = line.text.trim();
     const entry = checked(text);
-    if (typeof entry === "string") throw new NotAnEntry(`Line ${index + 1} is not an entry: ${entry}.`);
+    if (typeof entry === "string") throw new NotAnEntry(`Line ${number} is not an entry: ${entry}.`);
     entry.key = keyOf(entry, line.rank);
-    if (taken.add(entry.key).size > identified.length) identified.push({ entry, text });
-  });
-  return identified;
+    if (taken.rowOf(entry.key) !== NO_ROW) continue;
+    taken.add(keys.push(entry.key) - 1);
+    yield { entry, text };
+  }
 }
 
 function checked(text: string): Entry | string {

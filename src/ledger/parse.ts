@@ -1,7 +1,16 @@
 import { clipCodePoints, firstLine } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import { parseTime } from "../text/time.ts";
-import { type Entry, OWNERS, type Owner, type Stamp, SUMMARY_LIMIT } from "./entry.ts";
+import {
+  type Entry,
+  type Kind,
+  OWNERS,
+  type Owner,
+  type Severity,
+  type Source,
+  type Stamp,
+  SUMMARY_LIMIT,
+} from "./entry.ts";
 import { signalHash } from "./identity.ts";
 
 type Fields = Record<string, unknown>;
@@ -26,36 +35,61 @@ export function toEntry(value: unknown): Entry | string {
   const given = typeof line.summary === "object" ? "" : textOf(line.summary).trim();
   const message = given === "" && typeof line.message === "string" ? line.message.trim() : "";
   if (given === "" && message === "") return 'it has no "summary" or "message" text';
+  return new ParsedEntry(line, given, message);
+}
 
-  const isVent = given === "";
-  const summary = isVent ? ventSummary(message) : given;
-  const owner = ownerOf(line.resolution_owner);
-  const kind = (isVent ? owner === "self" : word(line.kind) === "model") ? "model" : "harness";
-  const workspace = textOf(line.workspace);
-  return {
-    key: 0,
-    position: 0,
-    id: textOf(line.entry_id),
-    time: parseTime(line.ts ?? line.timestamp),
-    kind,
-    severity: !isVent && isMajor(word(line.severity)) ? "major" : "minor",
-    source: !isVent && word(line.source) === "auto" ? "auto" : "agent",
-    summary,
-    signalHash: signalHash(kind, summary),
-    detail: isVent ? message : textOf(line.detail),
-    tool: textOf(line.tool),
-    suggest: textOf(line.suggest),
-    owner,
-    agent: textOf(line.agent).trim() || folderName(workspace),
-    workspace,
-    harness: textOf(line.harness),
-    sessionId: textOf(line.session_id),
-    issueUrl: linkOf(line),
-    pushedBy: textOf(line.pushed_by),
-    pushId: textOf(line.push_id),
-    isVent,
-    stamp: stampOf(line),
-  };
+/**
+ * A class, since V8 comes to make all objects of a literal in old space once many have outlived a collection, as a
+ * batch does that waits for the database. Every later entry's text would then be kept until a full collection.
+ */
+class ParsedEntry implements Entry {
+  key = 0;
+  position = 0;
+  id: string;
+  time: number;
+  kind: Kind;
+  severity: Severity;
+  source: Source;
+  summary: string;
+  signalHash: number;
+  detail: string;
+  tool: string;
+  suggest: string;
+  owner: Owner | "";
+  agent: string;
+  workspace: string;
+  harness: string;
+  sessionId: string;
+  issueUrl: string;
+  pushedBy: string;
+  pushId: string;
+  isVent: boolean;
+  stamp: Stamp | undefined;
+
+  /** A vent has a message in place of a summary. */
+  constructor(line: Fields, summary: string, message: string) {
+    const isVent = summary === "";
+    this.isVent = isVent;
+    this.id = textOf(line.entry_id);
+    this.time = parseTime(line.ts ?? line.timestamp);
+    this.owner = ownerOf(line.resolution_owner);
+    this.kind = (isVent ? this.owner === "self" : word(line.kind) === "model") ? "model" : "harness";
+    this.severity = !isVent && isMajor(word(line.severity)) ? "major" : "minor";
+    this.source = !isVent && word(line.source) === "auto" ? "auto" : "agent";
+    this.summary = isVent ? ventSummary(message) : summary;
+    this.signalHash = signalHash(this.kind, this.summary);
+    this.detail = isVent ? message : textOf(line.detail);
+    this.tool = textOf(line.tool);
+    this.suggest = textOf(line.suggest);
+    this.workspace = textOf(line.workspace);
+    this.agent = textOf(line.agent).trim() || folderName(this.workspace);
+    this.harness = textOf(line.harness);
+    this.sessionId = textOf(line.session_id);
+    this.issueUrl = linkOf(line);
+    this.pushedBy = textOf(line.pushed_by);
+    this.pushId = textOf(line.push_id);
+    this.stamp = stampOf(line);
+  }
 }
 
 /** The last part of a path, whichever system wrote it. */

@@ -8,8 +8,8 @@ export interface Store {
   refresh(): Promise<void>;
   /** The entries with these keys, in that order, leaving out any that are gone. */
   read(keys: readonly Key[]): Promise<StoredLine[]>;
-  /** Durably adds the lines whose identity is not yet stored, reports them, and counts them. */
-  append(lines: readonly NewLine[]): Promise<number>;
+  /** Durably adds the lines whose identity is not yet stored, reports them, and counts them. One bad line adds nothing. */
+  append(lines: Iterable<NewLine>): Promise<number>;
   /** Durably applies all the edits or none, reports them, and returns the keys of the entries that changed. */
   amend(edits: readonly Edit[]): Promise<Key[]>;
   health(): Health;

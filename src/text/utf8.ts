@@ -1,32 +1,36 @@
-export interface Encoded {
-  bytes: Buffer;
-  /** Of each text, in bytes. */
-  lengths: number[];
-  /** Lets a later call use the same memory. Call it only once nothing can still be reading `bytes`. */
-  release(): void;
-}
-
 /** Fresh memory for every batch of a push makes the collector go through the whole heap, again and again. */
-const spare = new Set<Buffer>();
+const spare: Buffer[] = [];
 const SPARE_BYTES = 1024 * 1024;
 const MOST_SPARE = 4;
+const FIRST_BYTES = 2048;
 
 /** Texts as one run of UTF-8. Joining them first would copy all, at two bytes a character. */
-export function encodeAll(texts: readonly string[]): Encoded {
-  // Counting the bytes would cost as much as writing them, so there is room for mostly ASCII, and more when needed.
-  const likely = Math.ceil(1.1 * texts.reduce((sum, { length }) => sum + length, 0));
-  let [bytes = Buffer.allocUnsafe(likely > SPARE_BYTES / 4 ? SPARE_BYTES : likely)] = spare;
-  spare.delete(bytes);
-  let end = 0;
-  const lengths = texts.map((text) => {
-    const most = 3 * text.length;
-    if (end + most > bytes.length) bytes = Buffer.concat([bytes], 2 * end + most);
-    const length = bytes.write(text, end);
-    end += length;
+export class Utf8Run {
+  #room: Buffer = Buffer.allocUnsafe(FIRST_BYTES);
+  #end = 0;
+
+  get bytes(): Buffer {
+    return this.#room.subarray(0, this.#end);
+  }
+
+  /** Returns the text's length in bytes. */
+  add(text: string): number {
+    // Counting the bytes first would cost as much as writing them, and no character takes more than three.
+    const most = this.#end + 3 * text.length;
+    if (most > this.#room.length) {
+      const room =
+        most > SPARE_BYTES ? Buffer.allocUnsafe(most + this.#end) : (spare.pop() ?? Buffer.allocUnsafe(SPARE_BYTES));
+      this.bytes.copy(room);
+      this.#room = room;
+    }
+    const length = this.#room.write(text, this.#end);
+    this.#end += length;
     return length;
-  });
-  const release = () => {
-    if (bytes.length === SPARE_BYTES && spare.size < MOST_SPARE) spare.add(bytes);
-  };
-  return { bytes: bytes.subarray(0, end), lengths, release };
+  }
+
+  /** Lets another run use the memory. Call it only once nothing can still be reading `bytes`. */
+  release(): void {
+    if (this.#room.length === SPARE_BYTES && spare.length < MOST_SPARE) spare.push(this.#room);
+    [this.#room, this.#end] = [Buffer.alloc(0), 0];
+  }
 }

@@ -97,8 +97,8 @@ export class JsonlStore implements Store {
     return this.#inTurn(() => this.#persist("read", async (layout) => readLines(this.path, layout, keys), []));
   }
 
-  async append(lines: readonly NewLine[]): Promise<number> {
-    const identified = identify(lines);
+  async append(lines: Iterable<NewLine>): Promise<number> {
+    const identified = [...identify(lines)];
     return this.#inTurn(async () => {
       await Promise.all([this.#lookOrThrow(), this.#archive.look()]);
       const fresh = identified.filter(({ entry: { key } }) => !this.#follower.has(key) && !this.#archive.has(key));

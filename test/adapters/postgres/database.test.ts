@@ -82,10 +82,10 @@ describeWithPostgres("PostgreSQL", (postgres) => {
     const feed = new Feed(query, ({ put }) => reported.push(...put.map(({ summary }) => summary)));
     await feed.look();
     await other.store.append(lines("theirs"));
-    const ours = identify(lines("ours"));
-    const { before } = await insertOf(ours)(pool.query);
+    const ours = insertOf(identify(lines("ours")));
+    const { before } = await ours.insert(pool.query);
     await other.store.append(lines("later"));
-    const adopt = () => feed.adopt([ours[0].entry], before);
+    const adopt = () => feed.adopt(ours.entries, before);
     expect([adopt(), await feed.look(before), adopt(), await feed.look()]).toEqual([false, undefined, true, undefined]);
     expect([fetched, reported]).toEqual([
       ["theirs", "later"],
