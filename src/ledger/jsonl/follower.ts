@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, type Stats, statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, FrictionError, fileError } from "../../errors.ts";
 import { startPace } from "../../pace.ts";
 import { MINUTE, NO_TIME } from "../../text/time.ts";
@@ -117,7 +118,8 @@ export class Follower {
   async #read(): Promise<void> {
     const fd = openSync(this.#path, "r");
     try {
-      const [stats, seen, layout] = [fstatSync(fd), this.#seen, this.layout];
+      const stats = await statsAfterAppend(fd, this.#seen);
+      const [seen, layout] = [this.#seen, this.layout];
       const isFinal = Date.now() - stats.ctimeMs > CLOCK_TICK_MS;
       if (!isUnchanged(seen, stats)) this.#changedAt = performance.now();
       const isReplaced = !layout || !isSameFile(layout.file, stats);
@@ -195,6 +197,15 @@ export class Follower {
       if (row % 1024 === 1023 && pace.due()) await pace.rest();
     }
     this.layout = next;
+  }
+}
+
+/** A write sets the time before the size. Caught in between, an append would pass for an edit and cost a whole reading. */
+async function statsAfterAppend(fd: number, seen: Stats | undefined): Promise<Stats> {
+  for (let tries = 0; ; tries++) {
+    const stats = fstatSync(fd);
+    if (tries === 5 || seen?.size !== stats.size || seen.mtimeMs === stats.mtimeMs) return stats;
+    await sleep(2);
   }
 }
 

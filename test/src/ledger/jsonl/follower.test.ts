@@ -1,3 +1,4 @@
+import { utimesSync } from "node:fs";
 import { expect, it } from "vitest";
 import { Follower } from "../../../../src/ledger/jsonl/follower.ts";
 import { line, makeHome, put } from "../../../support/home.ts";
@@ -15,4 +16,20 @@ it("believes a shrunken file only on seeing it again, however long the first loo
   await follower.look();
   expect(gone.length).toBeLessThanOrEqual(1);
   await expect.poll(() => follower.look().then(() => gone.length)).toBe(1);
+});
+
+it("reads only the new line of an append that it catches between its time and its size", async () => {
+  const home = makeHome();
+  home.append(line("first"));
+  const summaries = [];
+  const onChange = ({ put }) => summaries.push(...put.map(({ summary }) => summary));
+  const follower = new Follower(home.ledger, { onChange }, 100);
+  await follower.look();
+  const { layout } = follower;
+  utimesSync(home.ledger, 1, 1);
+  const looking = follower.look();
+  home.append(line("second"));
+  await looking;
+  expect(follower.layout).toBe(layout);
+  expect(summaries).toEqual(["first", "second"]);
 });
