@@ -16,38 +16,7 @@ export const LINE_LIMIT = 1024 * 1024;
 /** An entry's identity as a 53-bit number, unique within its ledger; see `identity.ts`. */
 export type Key = number;
 
-/** One ledger line of either shape, as it was written: nothing is masked yet. Absent text is "". */
-export interface Entry {
-  key: Key;
-  /** Grows along the ledger, and orders entries of equal time. Only comparisons mean anything. */
-  position: number;
-  id: string;
-  time: number;
-  kind: Kind;
-  /** What the line itself says. The backlog also makes an entry major by its owner. */
-  severity: Severity;
-  source: Source;
-  summary: string;
-  /** Of its kind and summary. Identity and grouping both need it, and it is worth computing once. */
-  signalHash: number;
-  detail: string;
-  tool: string;
-  suggest: string;
-  owner: Owner | "";
-  /** Its `agent` field, else its workspace's folder name, else "" for the ledger to name it. */
-  agent: string;
-  workspace: string;
-  harness: string;
-  sessionId: string;
-  issueUrl: string;
-  /** The push token that brought it to this hub. */
-  pushedBy: string;
-  /** Its identity on a hub, in place of `id`, which two machines' entries may share. */
-  pushId: string;
-  isVent: boolean;
-  /** Present once resolved. */
-  stamp: Stamp | undefined;
-}
+export type { ParsedEntry as Entry } from "./parse.ts";
 
 export interface Stamp {
   /** As written on the line. All entries of one action share it. */

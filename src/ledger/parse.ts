@@ -3,6 +3,7 @@ import { mask } from "../text/secrets.ts";
 import { parseTime } from "../text/time.ts";
 import {
   type Entry,
+  type Key,
   type Kind,
   OWNERS,
   type Owner,
@@ -39,31 +40,40 @@ export function toEntry(value: unknown): Entry | string {
 }
 
 /**
+ * One ledger line of either shape, as it was written: nothing is masked yet. Absent text is "".
+ *
  * A class, since V8 comes to make all objects of a literal in old space once many have outlived a collection, as a
  * batch does that waits for the database. Every later entry's text would then be kept until a full collection.
  */
-class ParsedEntry implements Entry {
-  key = 0;
+export class ParsedEntry {
+  key: Key = 0;
+  /** Grows along the ledger, and orders entries of equal time. Only comparisons mean anything. */
   position = 0;
   id: string;
   time: number;
   kind: Kind;
+  /** What the line itself says. The backlog also makes an entry major by its owner. */
   severity: Severity;
   source: Source;
   summary: string;
+  /** Of its kind and summary. Identity and grouping both need it, and it is worth computing once. */
   signalHash: number;
   detail: string;
   tool: string;
   suggest: string;
   owner: Owner | "";
+  /** Its `agent` field, else its workspace's folder name, else "" for the ledger to name it. */
   agent: string;
   workspace: string;
   harness: string;
   sessionId: string;
   issueUrl: string;
+  /** The push token that brought it to this hub. */
   pushedBy: string;
+  /** Its identity on a hub, in place of `id`, which two machines' entries may share. */
   pushId: string;
   isVent: boolean;
+  /** Present once resolved. */
   stamp: Stamp | undefined;
 
   /** A vent has a message in place of a summary. */
