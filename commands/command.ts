@@ -1,10 +1,10 @@
 import type { Selection } from "../src/backlog/triage.ts";
 import type { View } from "../src/backlog/view.ts";
 import type { Core } from "../src/core.ts";
+import type { Fleet } from "../src/fleet/fleet.ts";
+import type { Tracker } from "../src/insight/tracker.ts";
 import type { Reply } from "../src/reply.ts";
 import type { Caller } from "./chat.ts";
-import type { FleetServices } from "./fleet.ts";
-import type { InsightServices } from "./insight/commands.ts";
 
 export type Right = "read" | "triage";
 
@@ -26,7 +26,11 @@ export interface Command<Args = unknown> {
 }
 
 /** The outside parties that some commands call on. */
-export type Services = FleetServices & InsightServices;
+export interface Services {
+  fleet: Fleet;
+  /** Present when a GitHub token is set. */
+  tracker?: Tracker;
+}
 
 export interface RunOptions {
   /** What the caller types before a verb, for hints. */

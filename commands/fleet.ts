@@ -1,4 +1,3 @@
-import type { Fleet } from "../src/fleet/fleet.ts";
 import { fleetListing, fleetPage } from "../src/fleet/list.ts";
 import type { FleetSignal } from "../src/fleet/member.ts";
 import { code, heading, note, type Row, reply, rows, text, warning } from "../src/reply.ts";
@@ -8,10 +7,6 @@ import { number, plural, someOf } from "../src/text/words.ts";
 import type { Command } from "./command.ts";
 import { pageNumber, takeOptions } from "./grammar.ts";
 import { PAGE_SIZE, pager } from "./rows.ts";
-
-export interface FleetServices {
-  fleet: Fleet;
-}
 
 const MOST_WARNINGS = 5;
 const EXAMPLE = "fleet:\n  members:\n    - { name: builder, url: http://127.0.0.1:7871, token_env: BUILDER_TOKEN }";

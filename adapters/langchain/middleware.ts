@@ -6,7 +6,7 @@ import {
   ToolInvocationError,
   ToolMessage,
 } from "langchain";
-import { catchUp } from "../../commands/agent/desk.ts";
+import { catchUp } from "../../commands/agent/context.ts";
 import { append } from "../../commands/agent/record.ts";
 import { workingState } from "../../commands/agent/working-state.ts";
 import { capturedReports } from "../../src/capture/captured.ts";
@@ -14,8 +14,8 @@ import { reachOf, reachReport } from "../../src/capture/escape-hatch.ts";
 import { badArguments, type Failure, thrownFailure } from "../../src/capture/failure.ts";
 import { USUAL_TOOLSET } from "../../src/capture/toolset.ts";
 import { messageOf } from "../../src/errors.ts";
-import { type FrictionOptions, logOf } from "../library/open-desk.ts";
-import { inThread, lazyDesk } from "./lazy-desk.ts";
+import { type FrictionOptions, logOf } from "../library/open-context.ts";
+import { inThread, lazyContext } from "./lazy-context.ts";
 
 export interface MiddlewareOptions extends FrictionOptions {
   /** Passes a tool's error on, as any other `wrapToolCall` does, instead of turning it into a message for the model. */
@@ -24,7 +24,7 @@ export interface MiddlewareOptions extends FrictionOptions {
 
 /** Captures an agent's friction, and adds its working state to the system prompt. A fault of ours is only logged. */
 export function frictionMiddleware(options: MiddlewareOptions = {}): AgentMiddleware {
-  const open = lazyDesk(options);
+  const open = lazyContext(options);
   const toolsSeen = new Set<string>();
   let lastFault: string | undefined;
   const warn = (error: unknown) => {
@@ -36,16 +36,16 @@ export function frictionMiddleware(options: MiddlewareOptions = {}): AgentMiddle
     const call = { tool: toolCall.name, args: toolCall.args };
     const reach = await reachOf(call, USUAL_TOOLSET);
     if (!reach && !failure) return;
-    const desk = inThread(await open(), runtime.configurable);
-    const settings = await catchUp(desk);
+    const context = inThread(await open(), runtime.configurable);
+    const settings = await catchUp(context);
     const reached = reach && reachReport(call.tool, reach, settings, [...toolsSeen]);
-    if (settings.enabled && (reached || failure)) await append(desk, capturedReports(call, reached, failure));
+    if (settings.enabled && (reached || failure)) await append(context, capturedReports(call, reached, failure));
   }
 
   async function currentBlock(): Promise<string> {
-    const desk = await open();
-    await catchUp(desk);
-    return workingState(desk);
+    const context = await open();
+    await catchUp(context);
+    return workingState(context);
   }
 
   return createMiddleware({

@@ -1,17 +1,17 @@
 import { type StructuredTool, tool } from "langchain";
 import { AGENT_TOOLS } from "../../commands/agent/tools.ts";
 import { messageOf } from "../../src/errors.ts";
-import type { FrictionOptions } from "../library/open-desk.ts";
-import { inThread, lazyDesk } from "./lazy-desk.ts";
+import type { FrictionOptions } from "../library/open-context.ts";
+import { inThread, lazyContext } from "./lazy-context.ts";
 
 /** `record_friction`, `friction_review`, `resolve_friction` and `vent`. They answer a failure in words, and never throw. */
 export function frictionTools(options: FrictionOptions & { readOnly?: boolean } = {}): StructuredTool[] {
-  const open = lazyDesk(options);
+  const open = lazyContext(options);
   return AGENT_TOOLS.filter(({ isReadOnly }) => isReadOnly || !options.readOnly).map(
     ({ name, description, schema, run }) =>
       tool(
         (input, config) =>
-          open().then(async (desk) => (await run(inThread(desk, config.configurable), input)).text, messageOf),
+          open().then(async (context) => (await run(inThread(context, config.configurable), input)).text, messageOf),
         { name, description, schema },
       ),
   );

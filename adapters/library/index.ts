@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { catchUp, type Desk, settingsOf } from "../../commands/agent/desk.ts";
+import { type AgentContext, catchUp, settingsOf } from "../../commands/agent/context.ts";
 import { type Recorded, record } from "../../commands/agent/record.ts";
 import { type Resolved, type ResolveRequest, resolve } from "../../commands/agent/resolve.ts";
 import { type Review, type ReviewOptions, review } from "../../commands/agent/review.ts";
@@ -12,7 +12,7 @@ import { FrictionError } from "../../src/errors.ts";
 import { keepCurrent } from "../../src/keep-current.ts";
 import type { Report } from "../../src/ledger/compose.ts";
 import { KINDS, OWNERS, type Owner, SEVERITIES } from "../../src/ledger/entry.ts";
-import { type FrictionOptions, openDesk } from "./open-desk.ts";
+import { type FrictionOptions, openContext } from "./open-context.ts";
 
 export type { Item } from "../../src/backlog/list.ts";
 export type { Kind, Severity } from "../../src/ledger/entry.ts";
@@ -48,17 +48,17 @@ export interface Friction {
 
 /** Reads the config file and the ledgers. Rejects with a `FrictionError` if the config is bad. */
 export async function openFriction(options: FrictionOptions = {}): Promise<Friction> {
-  const desk = await openDesk(options);
-  const events = eventsAt(desk);
+  const context = await openContext(options);
+  const events = eventsAt(context);
   return {
-    agent: desk.agent.name,
-    record: async (report) => record(desk, checked(REPORT, report)),
-    review: (options) => review(desk, options),
-    resolve: (request) => resolve(desk, request),
-    vent: async (message, owner) => vent(desk, checked(VENT, { message, owner })),
-    workingState: () => catchUp(desk).then(() => workingState(desk)),
+    agent: context.agent.name,
+    record: async (report) => record(context, checked(REPORT, report)),
+    review: (options) => review(context, options),
+    resolve: (request) => resolve(context, request),
+    vent: async (message, owner) => vent(context, checked(VENT, { message, owner })),
+    workingState: () => catchUp(context).then(() => workingState(context)),
     subscribe: events.add,
-    close: () => events.close().then(() => desk.core.close()),
+    close: () => events.close().then(() => context.core.close()),
   };
 }
 
@@ -88,14 +88,14 @@ function checked<T>(schema: z.ZodMiniType<T>, given: unknown): T {
 }
 
 /** Watches the files from the first subscriber until the last one leaves. */
-function eventsAt(desk: Desk) {
-  const { core, agent } = desk;
+function eventsAt(context: AgentContext) {
+  const { core, agent } = context;
   const leavers = new Set<() => void>();
   let stopWatching: (() => Promise<void>) | undefined;
   let stopped: Promise<unknown> = Promise.resolve();
   return {
     add(subscriber: (event: FrictionEvent) => unknown) {
-      const ifEnabled = (event: FrictionEvent) => settingsOf(desk).enabled && subscriber(event);
+      const ifEnabled = (event: FrictionEvent) => settingsOf(context).enabled && subscriber(event);
       const unsubscribe = subscribe(core.backlog, core.log, ifEnabled, ownedBy(agent.name));
       const leave = () => {
         unsubscribe();

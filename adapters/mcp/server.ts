@@ -1,12 +1,12 @@
 import { McpServer } from "@modelcontextprotocol/server";
-import { catchUp, type Desk, viewOf } from "../../commands/agent/desk.ts";
+import { type AgentContext, catchUp, viewOf } from "../../commands/agent/context.ts";
 import { AGENT_TOOLS } from "../../commands/agent/tools.ts";
 import manifest from "../../package.json" with { type: "json" };
 import type { Agent } from "../../src/capture/agent.ts";
 import { disabledNotice } from "../../src/capture/vent.ts";
 import { triagePrompt } from "../../src/insight/triage-prompt.ts";
 
-export interface McpOptions extends Omit<Desk, "agent"> {
+export interface McpOptions extends Omit<AgentContext, "agent"> {
   /** A name alone, for an agent whose workspace is on another machine. */
   agent: Agent | string;
   /** Offers only the tools that change nothing. */
@@ -15,20 +15,22 @@ export interface McpOptions extends Omit<Desk, "agent"> {
 
 /** One agent's MCP server, for any transport. It holds no state, so HTTP may make one for each request. */
 export function createMcpServer({ core, agent, scope, readOnly }: McpOptions): McpServer {
-  const desk = { core, scope, agent: typeof agent === "string" ? { name: agent } : agent };
+  const context = { core, scope, agent: typeof agent === "string" ? { name: agent } : agent };
   const server = new McpServer({ name: "friction", version: manifest.version });
   for (const { name, description, isReadOnly, schema, run } of AGENT_TOOLS) {
     if (readOnly && !isReadOnly) continue;
     const annotations = { readOnlyHint: isReadOnly, destructiveHint: false, openWorldHint: false };
     server.registerTool(name, { description, inputSchema: schema, annotations }, async (input) => {
-      const { text, isError } = await run(desk, input);
+      const { text, isError } = await run(context, input);
       return { content: [{ type: "text", text }], isError };
     });
   }
   const description = "Groups this agent's open friction by cause and drafts what is worth filing. Changes nothing.";
   server.registerPrompt("friction_triage", { description }, async () => {
-    const { enabled } = await catchUp(desk);
-    const text = enabled ? await triagePrompt(viewOf(desk), core.settings, core.clock()) : disabledNotice(desk.agent);
+    const { enabled } = await catchUp(context);
+    const text = enabled
+      ? await triagePrompt(viewOf(context), core.settings, core.clock())
+      : disabledNotice(context.agent);
     return { messages: [{ role: "user", content: { type: "text", text } }] };
   });
   return server;

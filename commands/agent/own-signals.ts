@@ -2,7 +2,7 @@ import type { Signal, Subject } from "../../src/backlog/signal.ts";
 import type { Scope } from "../../src/backlog/view.ts";
 import type { Settings } from "../../src/config/schema.ts";
 import type { Core } from "../../src/core.ts";
-import { type Desk, viewOf } from "./desk.ts";
+import { type AgentContext, viewOf } from "./context.ts";
 
 interface Tally {
   scope: Scope | undefined;
@@ -17,9 +17,9 @@ const MOST_STALE = 2000;
 const talliesByCore = new WeakMap<Core, Map<string, Tally>>();
 
 /** An agent's open signals. Picking its entries out of the backlog on every turn is slow, so only changes are counted. */
-export function openSignalsOf(desk: Desk): Iterable<Signal> {
-  const { core, agent, scope } = desk;
-  const view = viewOf(desk);
+export function openSignalsOf(context: AgentContext): Iterable<Signal> {
+  const { core, agent, scope } = context;
+  const view = viewOf(context);
   const tallies = talliesOf(core);
   let tally = tallies.get(agent.name);
   if (!tally || tally.scope !== scope || tally.settings !== core.settings) {

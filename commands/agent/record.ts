@@ -5,7 +5,7 @@ import { frictionLine, type Report } from "../../src/ledger/compose.ts";
 import type { Entry } from "../../src/ledger/entry.ts";
 import { parseLine } from "../../src/ledger/parse.ts";
 import { nearest, SAME_PROBLEM } from "../../src/text/similarity.ts";
-import { catchUp, type Desk, viewOf } from "./desk.ts";
+import { type AgentContext, catchUp, viewOf } from "./context.ts";
 import { openSignalsOf } from "./own-signals.ts";
 
 export interface Recorded {
@@ -15,13 +15,13 @@ export interface Recorded {
   similar?: Item;
 }
 
-export async function record(desk: Desk, report: Report): Promise<Recorded> {
-  if (!(await catchUp(desk)).enabled) return {};
-  const [line] = await append(desk, [report]);
+export async function record(context: AgentContext, report: Report): Promise<Recorded> {
+  if (!(await catchUp(context)).enabled) return {};
+  const [line] = await append(context, [report]);
   const { kind, summary } = parseLine(line as string) as Entry;
-  const view = viewOf(desk);
+  const view = viewOf(context);
   const own = view.named(kind, summary);
-  const others = [...openSignalsOf(desk)].filter(({ subject }) => subject !== own?.subject);
+  const others = [...openSignalsOf(context)].filter(({ subject }) => subject !== own?.subject);
   const [closest] = await nearest(summary, others, ({ subject }) => subject.summary, 1);
   const itemOf = async (signal: Signal | undefined) => signal && (await itemsOf(view, [signal]))[0];
   return {
@@ -31,7 +31,7 @@ export async function record(desk: Desk, report: Report): Promise<Recorded> {
 }
 
 /** Stores the reports under the agent's name, and returns their lines. */
-export async function append({ core, agent }: Desk, reports: readonly Report[]): Promise<string[]> {
+export async function append({ core, agent }: AgentContext, reports: readonly Report[]): Promise<string[]> {
   const lines = reports.map((report) => frictionLine(signedBy(agent, report), core.clock()));
   await core.own.store.append(lines.map((text) => ({ text })));
   return lines;

@@ -5,7 +5,7 @@ import { isOpen, newStamp, select, triage } from "../../src/backlog/triage.ts";
 import type { View } from "../../src/backlog/view.ts";
 import { FrictionError } from "../../src/errors.ts";
 import { signatureOf } from "../callers.ts";
-import { catchUp, type Desk, viewOf } from "./desk.ts";
+import { type AgentContext, catchUp, viewOf } from "./context.ts";
 import { openSignalsOf } from "./own-signals.ts";
 
 export interface ResolveRequest {
@@ -30,9 +30,9 @@ export interface Resolved {
 const MOST_LISTED = 20;
 const LONGEST_TEXT = 4000;
 
-export async function resolve(desk: Desk, request: ResolveRequest): Promise<Resolved> {
-  const { enabled } = await catchUp(desk);
-  const view = viewOf(desk);
+export async function resolve(context: AgentContext, request: ResolveRequest): Promise<Resolved> {
+  const { enabled } = await catchUp(context);
+  const view = viewOf(context);
   const answer = async (outcome: Resolved["outcome"], signals: Signal[], problems: string[] = [], entries = 0) => {
     const listed = await itemsOf(view, view.worst(signals, MOST_LISTED));
     return { outcome, entries, signals: listed, total: signals.length, problems };
@@ -41,12 +41,12 @@ export async function resolve(desk: Desk, request: ResolveRequest): Promise<Reso
 
   const { signals, objection } = find(view, request);
   const open = signals.filter((signal) => signal.open);
-  if (signals.length === 0) return answer("no-match", [...openSignalsOf(desk)], desk.core.problems());
+  if (signals.length === 0) return answer("no-match", [...openSignalsOf(context)], context.core.problems());
   if (open.length === 0) return answer("already-resolved", signals);
   const why = objection(open.length);
   if (why) return answer("too-wide", open, [why]);
 
-  const { core, agent } = desk;
+  const { core, agent } = context;
   const by = signatureOf({ platform: "agent", id: agent.name, name: agent.name });
   const stamp = newStamp(core.clock(), by, request.reason);
   const result = await triage(core.backlog, select(view, open, isOpen), { type: "resolve", stamp });

@@ -2,7 +2,7 @@ import { type Item, itemsOf, pageAmong } from "../../src/backlog/list.ts";
 import { firstOf } from "../../src/backlog/rank.ts";
 import type { Signal } from "../../src/backlog/signal.ts";
 import type { Kind } from "../../src/ledger/entry.ts";
-import { catchUp, type Desk, viewOf } from "./desk.ts";
+import { type AgentContext, catchUp, viewOf } from "./context.ts";
 
 export interface ReviewOptions {
   kind?: Kind;
@@ -21,14 +21,17 @@ export interface Review {
   problems: string[];
 }
 
-export async function review(desk: Desk, { kind, includeResolved, limit = 50 }: ReviewOptions = {}): Promise<Review> {
-  const { enabled } = await catchUp(desk);
-  const view = viewOf(desk);
+export async function review(
+  context: AgentContext,
+  { kind, includeResolved, limit = 50 }: ReviewOptions = {},
+): Promise<Review> {
+  const { enabled } = await catchUp(context);
+  const view = viewOf(context);
   const passing = view
     .signals((subject) => enabled && (!kind || subject.kind === kind))
     .filter(({ open }) => open || includeResolved);
   const worstFirst = view.order();
   const order = (a: Signal, b: Signal) => Number(b.open) - Number(a.open) || worstFirst(a, b);
   const { counts, total, signals } = pageAmong(passing, firstOf(passing, limit, order));
-  return { counts, total, signals: await itemsOf(view, signals), problems: desk.core.problems() };
+  return { counts, total, signals: await itemsOf(view, signals), problems: context.core.problems() };
 }

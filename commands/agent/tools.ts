@@ -5,7 +5,7 @@ import { KINDS, OWNERS, SEVERITIES } from "../../src/ledger/entry.ts";
 import { OWNER_GUIDE } from "../../src/ledger/owners.ts";
 import { mask } from "../../src/text/secrets.ts";
 import { type Answer, recordedAnswer, resolvedAnswer, reviewAnswer } from "./answers.ts";
-import { type Desk, settingsOf } from "./desk.ts";
+import { type AgentContext, settingsOf } from "./context.ts";
 import { record } from "./record.ts";
 import { resolve } from "./resolve.ts";
 import { review } from "./review.ts";
@@ -18,23 +18,23 @@ export interface AgentTool {
   isReadOnly: boolean;
   schema: z.ZodObject;
   /** Takes what the schema has passed. A failure is an answer too. */
-  run(desk: Desk, input: unknown): Promise<Answer>;
+  run(context: AgentContext, input: unknown): Promise<Answer>;
 }
 
 function define<Shape extends z.ZodRawShape>(
   about: Pick<AgentTool, "name" | "description" | "isReadOnly">,
   shape: Shape,
-  run: (desk: Desk, input: z.output<z.ZodObject<Shape>>) => Promise<Answer>,
+  run: (context: AgentContext, input: z.output<z.ZodObject<Shape>>) => Promise<Answer>,
 ): AgentTool {
   return {
     ...about,
     schema: z.object(shape),
-    async run(desk, input) {
+    async run(context, input) {
       try {
-        const answer = await run(desk, input as z.output<z.ZodObject<Shape>>);
-        return settingsOf(desk).enabled ? answer : { text: disabledNotice(desk.agent) };
+        const answer = await run(context, input as z.output<z.ZodObject<Shape>>);
+        return settingsOf(context).enabled ? answer : { text: disabledNotice(context.agent) };
       } catch (error) {
-        if (!(error instanceof FrictionError)) desk.core.log.error(`${about.name} failed: ${messageOf(error)}`);
+        if (!(error instanceof FrictionError)) context.core.log.error(`${about.name} failed: ${messageOf(error)}`);
         return { text: mask(messageOf(error)), isError: true };
       }
     },
@@ -65,8 +65,8 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
         .describe("major: work stopped or came out wrong. minor (default): it was slowed"),
       resolution_owner: owner,
     },
-    async (desk, { resolution_owner, ...report }) => {
-      const { signal, similar } = await record(desk, { ...report, owner: resolution_owner });
+    async (context, { resolution_owner, ...report }) => {
+      const { signal, similar } = await record(context, { ...report, owner: resolution_owner });
       return signal ? recordedAnswer(signal, similar) : { text: "Recorded." };
     },
   ),
@@ -80,8 +80,8 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
       kind: z.enum(KINDS).optional().describe("Only this kind"),
       include_resolved: z.boolean().optional().describe("Also list what has been resolved"),
     },
-    async (desk, { kind, include_resolved }) =>
-      reviewAnswer(await review(desk, { kind, includeResolved: include_resolved })),
+    async (context, { kind, include_resolved }) =>
+      reviewAnswer(await review(context, { kind, includeResolved: include_resolved })),
   ),
   define(
     {
@@ -95,7 +95,7 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
       summary: z.string().optional().describe("Without an id: resolves every signal whose summary holds this text"),
       reason: z.string().optional().describe("What fixed it"),
     },
-    async (desk, request) => resolvedAnswer(await resolve(desk, request)),
+    async (context, request) => resolvedAnswer(await resolve(context, request)),
   ),
   define(
     {
@@ -105,8 +105,8 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
       isReadOnly: false,
     },
     { message: z.string().describe("What blocks you. The first line is the summary"), resolution_owner: owner },
-    async (desk, { message, resolution_owner }) => {
-      const { outcome, text } = await vent(desk, { message, owner: resolution_owner });
+    async (context, { message, resolution_owner }) => {
+      const { outcome, text } = await vent(context, { message, owner: resolution_owner });
       return { text, isError: outcome !== "recorded" };
     },
   ),

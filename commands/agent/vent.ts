@@ -2,11 +2,11 @@ import { admitToFile, type Vented, vent as ventThrough } from "../../src/capture
 import type { Vent } from "../../src/capture/vent-line.ts";
 import { admitToStore } from "../../src/capture/vent-store.ts";
 import { JsonlStore } from "../../src/ledger/jsonl/store.ts";
-import { catchUp, type Desk } from "./desk.ts";
+import { type AgentContext, catchUp } from "./context.ts";
 
-export async function vent(desk: Desk, given: Vent): Promise<Vented> {
-  const { enabled } = await catchUp(desk);
-  const { core, agent } = desk;
+export async function vent(context: AgentContext, given: Vent): Promise<Vented> {
+  const { enabled } = await catchUp(context);
+  const { core, agent } = context;
   const { store } = core.backlog.ledgers.find(({ role }) => role === "vents") ?? core.own;
   const vented = await ventThrough(given, agent, {
     isEnabled: enabled,

@@ -1,20 +1,14 @@
-import type { Tracker } from "../../src/insight/tracker.ts";
 import { DAY, parseDuration } from "../../src/text/time.ts";
 import { type Command, nothing } from "../command.ts";
 import { anId, pageNumber, takeOptions, takeReason } from "../grammar.ts";
+import type { FileArgs } from "./file.ts";
+import type { ThemesArgs } from "./themes.ts";
 
 // The forms are here and the work is loaded on demand, so that the other verbs start no slower.
-
-export interface InsightServices {
-  /** Present when a GitHub token is set. */
-  tracker?: Tracker;
-}
 
 /** A theme is named by any of its signals: "t" and that signal's id. */
 const aThemeId = (words: string): string | undefined => /^(?:id:)?t([0-9a-f]{4,16})$/i.exec(words)?.[1];
 const anyId = (words: string) => aThemeId(words) ?? anId(words);
-
-export type ThemesArgs = { id?: string; search?: string; page: number } | { resolve: string; reason: string };
 
 const RESOLVE = /^resolve\s+/i;
 /** Marked, because bare words after the verb are text to resolve. It runs to the end, or to a last `page:N`. */
@@ -48,13 +42,6 @@ const plan: Command<true> = {
   parse: nothing,
   run: async (_, context) => (await import("./plan.ts")).runPlan(context),
 };
-
-export interface FileArgs {
-  id: string;
-  isTheme: boolean;
-  /** Asks for the Markdown, whatever else could be done. */
-  copy: boolean;
-}
 
 const file: Command<FileArgs> = {
   name: "file",

@@ -11,9 +11,15 @@ import { actions, code, heading, note, type Reply, reply, text, warning } from "
 import type { Context } from "../command.ts";
 import { confirmAction } from "../pending.ts";
 import { signalWithId } from "../target.ts";
-import type { FileArgs } from "./commands.ts";
 import type { FileData, IssueData } from "./data.ts";
 import { themeWith, wholeId } from "./theme-rows.ts";
+
+export interface FileArgs {
+  id: string;
+  isTheme: boolean;
+  /** Asks for the Markdown, whatever else could be done. */
+  copy: boolean;
+}
 
 /**
  * A Slack button takes 3,000 characters, and a Discord embed has room for as many. GitHub takes about 8,000, and its

@@ -11,9 +11,10 @@ import type { Context } from "../command.ts";
 import { previewReply } from "../outcome.ts";
 import { resolveSelection } from "../resolve.ts";
 import { PAGE_SIZE, pager, quoted, signalRow } from "../rows.ts";
-import type { ThemesArgs } from "./commands.ts";
 import type { ThemesData } from "./data.ts";
 import { themeRow, themeWith, wholeId } from "./theme-rows.ts";
+
+export type ThemesArgs = { id?: string; search?: string; page: number } | { resolve: string; reason: string };
 
 export function runThemes(args: ThemesArgs, context: Context): Promise<Reply> {
   if ("resolve" in args) return resolveTheme(args.resolve, args.reason, context);

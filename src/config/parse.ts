@@ -3,10 +3,13 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, vis
 import type { core } from "zod/mini";
 import { FrictionError, messageOf } from "../errors.ts";
 import { nearestWord } from "../text/typo.ts";
+import { DEFAULTS } from "./defaults.ts";
 import { expandPath } from "./paths.ts";
-import { KNOWN_KEYS, type Settings, schema } from "./schema.ts";
+import { KNOWN_KEYS, type Settings, schemaWith } from "./schema.ts";
 
 const MOST_PROBLEMS = 5;
+
+export const schema = schemaWith(DEFAULTS);
 
 /** The settings in a config file's text. Throws with the line and key of what is wrong. */
 export function parseConfig(source: string, path: string, home: string): Settings {

@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
 import { KINDS, OWNERS, SOURCES } from "../ledger/entry.ts";
 import { parseDuration } from "../text/time.ts";
-import { DEFAULTS } from "./defaults.ts";
 
 /** Converts what YAML gave; `undefined` from `read` reports what was `expected`. */
 function scalar<T>(expected: string, read: (text: string) => T | undefined) {
@@ -141,24 +140,25 @@ export interface Settings {
   digest: { cron?: string; timezone: string };
 }
 
-export const schema: z.ZodMiniType<Settings> = z.strictObject({
-  friction: section(sections.friction, DEFAULTS.friction),
-  agents: z._default(z.record(z.string(), z.partial(z.strictObject(frictionKeys))), {}),
-  ledgers: z.optional(list(ledger)),
-  slack: section(sections.slack, DEFAULTS.slack),
-  discord: section(sections.discord, DEFAULTS.discord),
-  http: section(sections.http, DEFAULTS.http),
-  alerts: section(sections.alerts, DEFAULTS.alerts),
-  fleet: section(sections.fleet, DEFAULTS.fleet),
-  github: section(sections.github, DEFAULTS.github),
-  lessons: section(sections.lessons, DEFAULTS.lessons),
-  digest: section(sections.digest, DEFAULTS.digest),
-});
+export const schemaWith = (defaults: Settings): z.ZodMiniType<Settings> =>
+  z.strictObject({
+    friction: section(sections.friction, defaults.friction),
+    agents: z._default(z.record(z.string(), z.partial(z.strictObject(frictionKeys))), {}),
+    ledgers: z.optional(list(ledger)),
+    slack: section(sections.slack, defaults.slack),
+    discord: section(sections.discord, defaults.discord),
+    http: section(sections.http, defaults.http),
+    alerts: section(sections.alerts, defaults.alerts),
+    fleet: section(sections.fleet, defaults.fleet),
+    github: section(sections.github, defaults.github),
+    lessons: section(sections.lessons, defaults.lessons),
+    digest: section(sections.digest, defaults.digest),
+  });
 
 /** The keys allowed under each key ("" is the top level), for suggesting one in place of an unknown key. */
 export const KNOWN_KEYS: Record<string, string[]> = Object.fromEntries(
   Object.entries({
-    "": DEFAULTS,
+    "": { ...sections, agents: {}, ledgers: {} },
     ...sections,
     ledgers: ledgerKeys,
     routes: route.shape,

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { createDiscord } from "../../../adapters/discord/platform.ts";
-import { schema } from "../../../src/config/schema.ts";
+import { schema } from "../../../src/config/parse.ts";
 import { actions, reply, text } from "../../../src/reply.ts";
 import { startFakeDiscord } from "../../fakes/discord.ts";
 

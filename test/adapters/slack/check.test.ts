@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { checkSlack } from "../../../adapters/slack/check.ts";
 import { slackSetup } from "../../../adapters/slack/setup.ts";
-import { schema } from "../../../src/config/schema.ts";
+import { schema } from "../../../src/config/parse.ts";
 import { fakeSlack } from "./harness.ts";
 
 async function check(fake, { env = fake.env, slack = {}, alerts = {} } = {}) {

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { createSlack } from "../../../adapters/slack/platform.ts";
-import { schema } from "../../../src/config/schema.ts";
+import { schema } from "../../../src/config/parse.ts";
 import { reply, text } from "../../../src/reply.ts";
 import { startFakeSlack } from "../../fakes/slack.ts";
 

@@ -1,4 +1,4 @@
-import type { Desk } from "../../commands/agent/desk.ts";
+import type { AgentContext } from "../../commands/agent/context.ts";
 import { agentFrom } from "../../src/capture/agent.ts";
 import { pathsFrom } from "../../src/config/paths.ts";
 import { Core } from "../../src/core.ts";
@@ -24,7 +24,7 @@ const complain = (message: string) => console.error(`frictiond: ${inert(mask(mes
 export const logOf = ({ log }: FrictionOptions): Log => log ?? { info() {}, warn: complain, error: complain };
 
 /** A `harness` runs us inside its agent, where nobody would see a bad config rejected. */
-export async function openDesk(options: FrictionOptions, harness?: string): Promise<Desk> {
+export async function openContext(options: FrictionOptions, harness?: string): Promise<AgentContext> {
   const { env = process.env, cwd = process.cwd() } = options;
   const found = agentFrom(env, cwd);
   const agent = { ...found, name: options.agent?.trim() || found.name, harness: harness ?? found.harness };

@@ -4,21 +4,22 @@ import { settingsFor } from "../../src/config/defaults.ts";
 import type { FrictionSettings } from "../../src/config/schema.ts";
 import type { Core } from "../../src/core.ts";
 
-/** One agent's place at a core. Every operation takes one. */
-export interface Desk {
+/** The agent that asks, and the core that it works on. Every agent operation takes one. */
+export interface AgentContext {
   core: Core;
   agent: Agent;
   /** The entries that it reaches; by default, its own. Pass the same function each time, and its signals stay cached. */
   scope?: Scope;
 }
 
-export const viewOf = ({ core, agent, scope }: Desk): View => new View(core.backlog, scope ?? ownedBy(agent.name));
+export const viewOf = ({ core, agent, scope }: AgentContext): View =>
+  new View(core.backlog, scope ?? ownedBy(agent.name));
 
-export const settingsOf = ({ core, agent }: Desk): FrictionSettings => settingsFor(core.settings, agent.name);
+export const settingsOf = ({ core, agent }: AgentContext): FrictionSettings => settingsFor(core.settings, agent.name);
 
 /** Takes in what has changed, ledgers that have appeared included, and gives the agent's settings. */
-export async function catchUp(desk: Desk): Promise<FrictionSettings> {
-  await desk.core.findLedgers();
-  await desk.core.catchUp();
-  return settingsOf(desk);
+export async function catchUp(context: AgentContext): Promise<FrictionSettings> {
+  await context.core.findLedgers();
+  await context.core.catchUp();
+  return settingsOf(context);
 }
