@@ -23,6 +23,7 @@ const MIGRATIONS = [
    CREATE INDEX ON friction_entries (amended) WHERE amended IS NOT NULL;
    CREATE TABLE friction_state (name text PRIMARY KEY, tag uuid NOT NULL, body bytea NOT NULL);
    ALTER TABLE friction_state ALTER body SET STORAGE EXTERNAL`,
+  "CREATE TABLE friction_records (name text, key text, body bytea NOT NULL, PRIMARY KEY (name, key))",
 ];
 
 /** "friction" in ASCII. */

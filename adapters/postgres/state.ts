@@ -1,5 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { decodeDocument, encodeDocument, type State, type StateDocument } from "../../src/state/state.ts";
+import {
+  decodeDocument,
+  decodeRecord,
+  encodeDocument,
+  encodeRecord,
+  type RecordChange,
+  type Records,
+  type State,
+  type StateDocument,
+  type StateTable,
+} from "../../src/state/state.ts";
 import { NOTIFY, QUICK, type Query, type Sql } from "./connection.ts";
 
 /** Both are null for a document that does not exist. The tag changes with every write. */
@@ -23,10 +33,15 @@ function decode<T>(document: StateDocument<T>, { body }: Row): T {
   return body ? decodeDocument(document, body.toString(), `"${document.name}" in friction_state`) : document.empty;
 }
 
-/** State as a row per document. What has been read once is served from memory, and `refresh` keeps that current. */
+/** The text type refuses some characters, so a key is stored as JSON. */
+const keyColumn = (key: string) => JSON.stringify(key);
+
+/** State as a row per document or record. A document is read once and then served from memory, which `refresh` updates. */
 export class PostgresState implements State {
   readonly #sql: Sql;
   readonly #cache = new Map<string, Cached>();
+  /** The bodies that the last read of each table could not use. */
+  readonly #damaged = new Map<string, Buffer[]>();
 
   constructor(sql: Sql) {
     this.#sql = sql;
@@ -71,6 +86,46 @@ export class PostgresState implements State {
   async list(prefix: string): Promise<string[]> {
     const statement = "SELECT name FROM friction_state WHERE starts_with(name, $1)";
     return (await this.#sql.query<{ name: string }>(statement, [prefix], QUICK)).map(({ name }) => name);
+  }
+
+  async readRecords<T>(table: StateTable<T>): Promise<Records<T>> {
+    const statement = "SELECT body FROM friction_records WHERE name = $1";
+    const records = new Map<string, T>();
+    const damaged: Buffer[] = [];
+    for (const { body } of await this.#sql.query<{ body: Buffer }>(statement, [table.name])) {
+      const [key = "", value = null] =
+        decodeRecord(table, body.toString(), `"${table.name}" in friction_records`) ?? [];
+      if (value === null) damaged.push(body);
+      else records.set(key, value);
+    }
+    this.#damaged.set(table.name, damaged);
+    return { records, damaged: damaged.length };
+  }
+
+  async writeRecords<T>(table: StateTable<T>, changes: Iterable<RecordChange<T>>): Promise<void> {
+    const { name } = table;
+    const latest = [...new Map(changes)];
+    const damaged = this.#damaged.get(name) ?? [];
+    if (latest.length + damaged.length === 0) return;
+    const keys = latest.map(([key]) => keyColumn(key));
+    const bodies = latest.map((change) => (change[1] === null ? null : encodeRecord(table, change)));
+    await this.#sql.transaction(async (query) => {
+      // Two batches that took their row locks in different orders would deadlock.
+      await query("SELECT pg_advisory_xact_lock('friction_records'::regclass::oid::int, hashtext($1))", [name]);
+      if (damaged.length > 0) {
+        await query("DELETE FROM friction_records WHERE name = $1 AND body = ANY ($2)", [name, damaged]);
+      }
+      await query(
+        `WITH changes AS (SELECT * FROM unnest($2::text[], $3::text[]) AS changes (key, body)),
+         deleted AS (
+           DELETE FROM friction_records WHERE name = $1 AND key IN (SELECT key FROM changes WHERE body IS NULL)
+         )
+         INSERT INTO friction_records SELECT $1, key, convert_to(body, 'UTF8') FROM changes WHERE body IS NOT NULL
+         ON CONFLICT (name, key) DO UPDATE SET body = excluded.body`,
+        [name, keys, bodies],
+      );
+    });
+    this.#damaged.delete(name);
   }
 
   /** Fetches the documents in memory that others have changed. */

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { fileError } from "../errors.ts";
 import { withLock } from "../files/lock.ts";
 import { replaceFile } from "../files/replace-file.ts";
+import { fileRecords } from "./file-records.ts";
 import { decodeDocument, encodeDocument, type State, type StateDocument } from "./state.ts";
 
-/** State as a JSON file per document, shared by all our processes. */
+/** State as a JSON file per document and a JSONL file per table, shared by all our processes. */
 export function fileState(folder: string): State {
   const cache = new WeakMap<object, { version: string; value: unknown }>();
   const pathOf = (name: string) => join(folder, `${name}.json`);
@@ -26,6 +27,7 @@ export function fileState(folder: string): State {
   }
 
   return {
+    ...fileRecords(folder),
     read: async (document) => read(document),
     async update(document, change) {
       const path = pathOf(document.name);
