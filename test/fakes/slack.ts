@@ -38,6 +38,8 @@ export interface FakeSlack extends FakePlatform, Workspace {
   /** Whether a `response_url` leaves its requests unanswered. */
   responseUrlHangs: boolean;
   openSockets(): number;
+  /** Adds a post that an earlier server made, so that it can be edited and replied to. */
+  restorePost(post: { id: string; channel: string; text: string }): void;
 }
 
 /** Slack's Web API, Socket Mode and `response_url` on a loopback port. Any channel id can be posted to. */
@@ -149,6 +151,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     command: interact,
     press: interact,
     deletePost: (id) => api.deletePost(id),
+    restorePost: (post) => api.restorePost(post),
     openSockets: () => sockets.clients.size,
     async connected() {
       while (!fake.requestUrl && !newest()) {

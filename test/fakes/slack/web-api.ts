@@ -137,5 +137,12 @@ export function createWebApi(workspace: Workspace, socketUrl: () => string) {
     if (at >= 0) workspace.posts.splice(at, 1);
   }
 
-  return { handle, deletePost };
+  function restorePost(earlier: Pick<SeenPost, "id" | "channel" | "text">): void {
+    const post = { buttons: [], pings: [], live: [], raw: {}, preview: "", edits: 0, ...earlier };
+    byId.set(post.id, post);
+    workspace.posts.push(post);
+    sequence++;
+  }
+
+  return { handle, deletePost, restorePost };
 }
