@@ -1,12 +1,13 @@
 import { GatewayCloseCodes, Routes } from "discord.js";
 import type { APIGatewayBotInfo, APIInteraction } from "discord-api-types/v10";
+import { backoffMs } from "../../src/backoff.ts";
 import { MINUTE, SECOND } from "../../src/text/time.ts";
 import type { Api } from "./api.ts";
 import { type Failure, failureOf, TOKEN_FIX } from "./failure.ts";
 import { type Loss, openSession, type Session } from "./session.ts";
 
 /** Discord resets the token of a bot that logs in 1,000 times in a day; these waits keep below that. */
-const LOGIN_WAIT = { first: 1 * SECOND, longest: 2 * MINUTE };
+const LOGIN_WAIT = { first: 1 * SECOND, longest: 2 * MINUTE, jitter: 0 };
 /** The limit is the bot's, and replicas may log in at the same moment, so the last few are never used. */
 const SPARE_LOGINS = 10;
 /** Discord refuses a login that comes sooner than this after the bot's last. */
@@ -23,9 +24,6 @@ export interface GatewayEvents {
   failed(failure: Failure, routine: boolean): void;
   interaction(interaction: APIInteraction): void;
 }
-
-export const backOff = (failures: number, wait: { first: number; longest: number }): number =>
-  Math.min(wait.first * 2 ** failures, wait.longest);
 
 /** Connects, and keeps connected until the returned function is called. */
 export function keepConnected(api: Api, token: string, events: GatewayEvents): () => Promise<void> {
@@ -80,10 +78,10 @@ export function keepConnected(api: Api, token: string, events: GatewayEvents): (
     events.failed(failure, canResume && resumes === 0);
     if (failure.status === "refused") return;
     timer = canResume
-      ? setTimeout(() => session?.resume(), backOff(resumes++, RESUME_WAIT))
+      ? setTimeout(() => session?.resume(), backoffMs(resumes++, RESUME_WAIT))
       : setTimeout(
           logIn,
-          Math.max(backOff(logins++, LOGIN_WAIT), failure.afterMs ?? 0, nextLoginAt - performance.now()),
+          Math.max(backoffMs(logins++, LOGIN_WAIT), failure.afterMs ?? 0, nextLoginAt - performance.now()),
         );
   }
 

@@ -1,9 +1,10 @@
 import { setMaxListeners } from "node:events";
+import { backoffMs } from "../../src/backoff.ts";
 import { MINUTE, SECOND } from "../../src/text/time.ts";
 import type { Platform, PlatformOptions } from "../platform.ts";
 import { createApi } from "./api.ts";
 import { describe, type Failure } from "./failure.ts";
-import { backOff, keepConnected } from "./gateway.ts";
+import { keepConnected } from "./gateway.ts";
 import { interactionHandler } from "./interactions.ts";
 import { createNotifier } from "./notifier.ts";
 import { guildAdvice, guildFailure, register } from "./registration.ts";
@@ -53,7 +54,7 @@ export function createDiscord(options: PlatformOptions): Platform {
     } catch (error) {
       const failure = guildFailure(error, guild ?? "");
       const asked = failure.status === "retry" ? (failure.afterMs ?? 0) : 0;
-      current.dueAt = performance.now() + Math.max(backOff(current.failures++, REGISTER_WAIT), asked);
+      current.dueAt = performance.now() + Math.max(backoffMs(current.failures++, REGISTER_WAIT), asked);
       sayFailure(failure);
     }
   }

@@ -1,7 +1,11 @@
+import { backoffMs } from "../../src/backoff.ts";
 import { messageOf } from "../../src/errors.ts";
 import { TrackerError } from "../../src/insight/tracker.ts";
 import { clip, oneLine } from "../../src/text/clip.ts";
 import { MINUTE, SECOND, showTime } from "../../src/text/time.ts";
+
+/** GitHub asks for at least a minute, so no wait is cut short. */
+const LIMIT_WAIT = { first: MINUTE, longest: 64 * MINUTE, jitter: 0 };
 
 /** What Octokit rejects with. It has no `response` if none came. */
 export interface Rejection {
@@ -17,7 +21,7 @@ export function limitedUntil(error: Rejection, now: number, strikes: number): nu
   // A reset that seems past means that our clock is ahead of GitHub's.
   if (headers["x-ratelimit-remaining"] === "0" && reset > 0)
     return reset * SECOND > now ? reset * SECOND : now + MINUTE;
-  return status === 429 || /rate limit/i.test(messageOf(error)) ? now + MINUTE * 2 ** Math.min(strikes, 6) : undefined;
+  return status === 429 || /rate limit/i.test(messageOf(error)) ? now + backoffMs(strikes, LIMIT_WAIT) : undefined;
 }
 
 export const limitError = (until: number): TrackerError =>

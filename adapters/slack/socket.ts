@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { App, Receiver, SocketModeReceiver } from "@slack/bolt";
+import { backoffMs } from "../../src/backoff.ts";
 import type { Log } from "../../src/log.ts";
 import { MINUTE, SECOND } from "../../src/text/time.ts";
 import { type Connection, openConnection } from "./connection.ts";
 import { explained, type Failure } from "./failure.ts";
 
-const FIRST_WAIT = 250;
-const LONGEST_WAIT = MINUTE;
+const RECONNECT_WAIT = { first: 250, longest: MINUTE };
 /** A connection that lasted this long, or carried a command, was a good one. */
 const STEADY = 10 * SECOND;
 
@@ -96,8 +96,8 @@ export class Socket implements Receiver {
   /** None after a good connection, since Slack closes those every few hours. */
   private nextWait(failure?: Failure): number {
     const setbacks = this.setbacks++;
-    const backOff = setbacks || failure ? Math.min(FIRST_WAIT * 2 ** setbacks, LONGEST_WAIT) : 0;
+    const wait = setbacks || failure ? backoffMs(setbacks, RECONNECT_WAIT) : 0;
     const asked = (failure?.status === "retry" && failure.afterMs) || 0;
-    return Math.max(backOff * (0.5 + Math.random() / 2), asked);
+    return Math.max(wait, asked);
   }
 }

@@ -1,3 +1,4 @@
+import { backoffMs } from "../backoff.ts";
 import type { Log } from "../log.ts";
 import { mask } from "../text/secrets.ts";
 import { HOUR, SECOND } from "../text/time.ts";
@@ -33,8 +34,8 @@ export class Backoff {
   failed(failure: Failure, now: number): void {
     const isRefused = failure.status === "refused";
     const ordered = isRefused ? undefined : failure.afterMs;
-    const wait = Math.min(LONGEST_WAIT, (isRefused ? SECOND : FIRST_WAIT) * 2 ** this.#failures++);
-    this.notBefore = now + Math.max(wait * (1 - Math.random() / 4), Math.min(ordered ?? 0, HOUR));
+    const wait = backoffMs(this.#failures++, { first: isRefused ? SECOND : FIRST_WAIT, longest: LONGEST_WAIT });
+    this.notBefore = now + Math.max(wait, Math.min(ordered ?? 0, HOUR));
     this.#isOrdered = ordered !== undefined;
     this.health.lastError = { at: now, error: mask(failure.error), fix: isRefused ? failure.fix : undefined };
     this.health.isFailing ||= isRefused || this.#failures > FAILURES_UNREPORTED;

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { Cron } from "croner";
 import type { Notifier, Post } from "../alerts/notifier.ts";
+import { backoffMs } from "../backoff.ts";
 import type { Settings } from "../config/schema.ts";
 import type { Core } from "../core.ts";
 import { FrictionError, messageOf } from "../errors.ts";
@@ -95,7 +96,7 @@ export class DigestSchedule {
     const job = `digest ${name}`;
     const { failures = 0, at = 0 } = this.#retries.get(job) ?? {};
     if (at > clock()) return;
-    let waitMs = Math.min(HOUR, FIRST_RETRY_MS * 2 ** failures);
+    let waitMs = backoffMs(failures, { first: FIRST_RETRY_MS, longest: HOUR, jitter: 0 });
     try {
       await once(this.#core, job, period.to, async () => {
         const key = createHash("sha256").update(`${job} ${period.to}`).digest("hex").slice(0, 25);

@@ -1,3 +1,4 @@
+import { backoffMs } from "../../../src/backoff.ts";
 import { SECOND } from "../../../src/text/time.ts";
 import { send } from "./client.ts";
 
@@ -18,7 +19,7 @@ export interface Follower {
 export function followEvents(follower: Follower): () => void {
   let connection = new AbortController();
   let timer: number | undefined;
-  let wait = RETRY_MS.first;
+  let failures = 0;
 
   function later(ms: number, run: () => void): void {
     clearTimeout(timer);
@@ -31,13 +32,12 @@ export function followEvents(follower: Follower): () => void {
   function retry(): void {
     close();
     follower.onLost();
-    later(wait, open);
-    wait = Math.min(2 * wait, RETRY_MS.longest);
+    later(backoffMs(failures++, RETRY_MS), open);
   }
   async function read(signal: AbortSignal): Promise<void> {
     const { body } = await send("/events", { signal, query: { updates: true } });
     const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-    wait = RETRY_MS.first;
+    failures = 0;
     follower.onOpen();
     let rest = "";
     for (let part = await reader?.read(); part && !part.done && !signal.aborted; part = await reader?.read()) {

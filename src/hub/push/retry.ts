@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { backoffMs } from "../../backoff.ts";
 import { SECOND } from "../../text/time.ts";
 import { HubAway } from "./remote.ts";
 
-const FIRST_WAIT = SECOND / 4;
-const LONGEST_WAIT = 15 * SECOND;
+const RETRY_WAIT = { first: SECOND / 4, longest: 15 * SECOND };
 
 export interface Patience {
   /** Told of each failure with the number of those before it. False gives up. */
@@ -19,7 +19,6 @@ export async function retrying<T>(work: () => Promise<T>, { goOn, stopped }: Pat
     } catch (error) {
       if (stopped.aborted || !(error instanceof HubAway) || !goOn(error, failures)) throw error;
     }
-    const wait = Math.min(LONGEST_WAIT, FIRST_WAIT * 2 ** failures) * (1 - Math.random() / 2);
-    await sleep(wait, undefined, { signal: stopped });
+    await sleep(backoffMs(failures, RETRY_WAIT), undefined, { signal: stopped });
   }
 }
