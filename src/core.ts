@@ -60,8 +60,7 @@ export class Core {
   /** Reads the config and every ledger. It watches nothing: see `keepCurrent`. */
   static async open(options: CoreOptions): Promise<Core> {
     const { paths, log, survivesBadConfig } = options;
-    const config = await (survivesBadConfig ? LiveConfig.openOrDefaults(paths) : LiveConfig.open(paths));
-    if (config.problem) log.warn(`${config.problem}\nThe default settings apply until that is mended.`);
+    const config = await (survivesBadConfig ? LiveConfig.openOrSalvage(paths, log) : LiveConfig.open(paths));
     const core = new Core(options, config);
     await core.findLedgers();
     await core.refreshMutes();

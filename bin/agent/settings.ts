@@ -2,8 +2,8 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { memo, recall, revise } from "../../src/capture/memo.ts";
-import { DEFAULTS } from "../../src/config/defaults.ts";
-import { CONFIG_LIMIT, readConfig } from "../../src/config/live.ts";
+import { CONFIG_LIMIT, DEFAULTS } from "../../src/config/defaults.ts";
+import { readConfig } from "../../src/config/live.ts";
 import type { Paths } from "../../src/config/paths.ts";
 import type { Settings } from "../../src/config/schema.ts";
 import { messageOf } from "../../src/errors.ts";
@@ -15,15 +15,16 @@ const PARSED = memo<{ edition: string; settings: AgentSettings }>("parsed-config
 
 /**
  * The settings for a short command, in which only the sections of `AgentSettings` are the user's. A slip in the config
- * file must not cost an entry, so the defaults stand in for it.
+ * file must not cost an entry, so the rest of the file stands.
  */
 export async function agentSettings(paths: Paths): Promise<Settings> {
   try {
     return { ...DEFAULTS, ...(await parsedOnce(paths)) };
   } catch (error) {
     const { plainLog } = await import("../plain-log.ts");
-    plainLog().warn(`${messageOf(error)}\nThe default settings apply until that is mended.`);
-    return DEFAULTS;
+    const { settings, note } = (await import("../../src/config/salvage.ts")).salvageForAgent(paths);
+    plainLog().warn(`${messageOf(error)}\n${note}`);
+    return settings;
   }
 }
 

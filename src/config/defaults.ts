@@ -1,5 +1,7 @@
 import type { Settings } from "./schema.ts";
 
+export const CONFIG_LIMIT = 1024 * 1024;
+
 /** Apart from the schema, so that a command with no config file to read loads neither zod nor yaml. */
 export const DEFAULTS: Settings = {
   friction: {

@@ -13,7 +13,8 @@ import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, type Tags
 import { FrictionError, fileError, messageOf } from "../errors.ts";
 import { withLock } from "../files/lock.ts";
 import { replaceFile } from "../files/replace-file.ts";
-import { CONFIG_LIMIT, readConfig } from "./live.ts";
+import { CONFIG_LIMIT } from "./defaults.ts";
+import { readConfig } from "./live.ts";
 import { parseConfig, tidied } from "./parse.ts";
 import type { Paths } from "./paths.ts";
 

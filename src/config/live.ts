@@ -1,11 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, type Stats, statSync } from "node:fs";
-import { FrictionError, fileError } from "../errors.ts";
-import { DEFAULTS } from "./defaults.ts";
+import { FrictionError, fileError, messageOf } from "../errors.ts";
+import type { Log } from "../log.ts";
+import { CONFIG_LIMIT, DEFAULTS, settingsFor } from "./defaults.ts";
 import type { Paths } from "./paths.ts";
 import type { Settings } from "./schema.ts";
-
-export const CONFIG_LIMIT = 1024 * 1024;
 
 /** The settings as the config file has them now; the defaults if there is none. */
 export async function readConfig({ config: path, isConfigNamed, home }: Paths): Promise<Settings> {
@@ -51,11 +50,18 @@ export class LiveConfig {
     return new LiveConfig(paths, await readConfig(paths), version);
   }
 
-  /** Starts from the defaults if the file is bad, with the cause in `problem`. */
-  static async openOrDefaults(paths: Paths): Promise<LiveConfig> {
-    const config = new LiveConfig(paths, DEFAULTS, versionOf(statOf(paths.config)));
-    await config.#reload();
-    return config;
+  /** For an agent's own process. If the file is bad, it warns and starts from what can be salvaged. */
+  static async openOrSalvage(paths: Paths, log: Log): Promise<LiveConfig> {
+    const version = versionOf(statOf(paths.config));
+    try {
+      return new LiveConfig(paths, await readConfig(paths), version);
+    } catch (error) {
+      const { settings, note } = (await import("./salvage.ts")).salvageForAgent(paths);
+      const config = new LiveConfig(paths, settings, version);
+      config.problem = messageOf(error);
+      log.warn(`${config.problem}\n${note}`);
+      return config;
+    }
   }
 
   /** Hears of each edit, good or bad. `refresh` waits for what the listener returns. */
@@ -85,10 +91,23 @@ export class LiveConfig {
       this.settings = await readConfig(this.#paths);
       this.problem = undefined;
     } catch (error) {
-      this.problem = (error as Error).message;
+      this.problem = messageOf(error);
+      const { settings: edited } = (await import("./salvage.ts")).salvage(this.#paths);
+      this.settings = withSwitchesOff(this.settings, edited);
     }
     await Promise.all([...this.#listeners].map((listener) => listener()));
   }
+}
+
+/** An edit that turns recording off counts at once, whatever else is wrong with it. */
+function withSwitchesOff(settings: Settings, edited: Settings): Settings {
+  const agents = { ...settings.agents };
+  for (const name of Object.keys({ ...agents, ...edited.agents })) {
+    const enabled = settingsFor(settings, name).enabled && settingsFor(edited, name).enabled;
+    agents[name] = { ...agents[name], enabled };
+  }
+  const enabled = settings.friction.enabled && edited.friction.enabled;
+  return { ...settings, agents, friction: { ...settings.friction, enabled } };
 }
 
 function statOf(path: string): Stats | undefined {

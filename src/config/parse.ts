@@ -26,8 +26,26 @@ export function parseConfig(source: string, path: string, home: string): Setting
 
   const result = schema.safeParse(plainValue(document, (offset, text) => fail([{ offset, text }])));
   if (!result.success) return fail(result.error.issues.flatMap((issue) => explain(issue, document)));
+  return withAbsolutePaths(result.data, path, home);
+}
 
-  const settings = result.data;
+/** The value of some tidied YAML, unchecked. Undefined if it has a syntax error. */
+export function valueIn(source: string): unknown {
+  const document = parseDocument(source, { merge: true, prettyErrors: false });
+  if (document.errors.length > 0) return undefined;
+  try {
+    const value = plainValue(document, (_, text) => {
+      throw new FrictionError(text);
+    });
+    // This gives each alias a copy of its own, and refuses one that holds itself.
+    return JSON.parse(JSON.stringify(value));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A relative path is taken from the folder of the config file at `path`. */
+export function withAbsolutePaths(settings: Settings, path: string, home: string): Settings {
   const absolute = (given: string) => expandPath(given, home, dirname(path));
   return {
     ...settings,
