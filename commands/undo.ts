@@ -17,7 +17,7 @@ export const undo: Command<{ at: string | undefined }> = {
     const { view, caller, core } = context;
     // The stamps themselves say who resolved what, so there is no other record to keep or to lose.
     let last: Resolution | undefined;
-    for (const resolution of core.backlog.table.resolutions) {
+    for (const { resolution } of core.backlog.occurrences()) {
       if (!resolution || (last && resolution.time <= last.time) || (args.at && resolution.at !== args.at)) continue;
       if (isSignatureOf(caller, resolution.by)) last = resolution;
     }

@@ -75,7 +75,7 @@ export function addList(app: App, core: Core): void {
 async function signalPage(view: View, filter: Filter, query: Query, now: number) {
   const { signals, ...tally } = await pageOf(view, filter, query.sort, query);
   const { plot: bars } = query;
-  const plots = bars ? signals.map((signal) => plotOf(view.backlog.table, signal, bars, now)) : undefined;
+  const plots = bars ? signals.map((signal) => plotOf(signal, bars, now)) : undefined;
   const items = await itemsOf(view, signals);
   return { ...tally, items: plots ? items.map((one, index) => ({ ...one, plot: plots[index] })) : items };
 }

@@ -42,9 +42,9 @@ export function issueData(theme: Theme, draft: Draft, context: Context): IssueDa
 }
 
 /** A signal that joined the theme after its preview was seen by nobody, so it is not published. */
-function asPreviewed(theme: Theme, previewed: Selection, { view }: Context): Theme {
+function asPreviewed(theme: Theme, previewed: Selection): Theme {
   const seen = new Set(previewed.flatMap(({ keys }) => keys));
-  const signals = theme.signals.filter(({ rows }) => rows.some((row) => seen.has(view.backlog.table.keys[row] ?? -1)));
+  const signals = theme.signals.filter(({ entries }) => entries.some(({ key }) => seen.has(key)));
   if (signals.length === 0) throw new FrictionError("Those entries are gone, so nothing was filed.");
   return signals.length === theme.signals.length ? theme : themeOf(signals, theme.label);
 }
@@ -54,7 +54,7 @@ export async function runFile({ id, isTheme, copy }: FileArgs, context: Context)
   const tracker = copy ? undefined : trackerFor(context);
   if (tracker) await core.catchUp();
   const found = isTheme ? await themeWith(id, context) : await loneTheme(view, signalWithId(view, id));
-  const theme = previewed ? asPreviewed(found, previewed, context) : found;
+  const theme = previewed ? asPreviewed(found, previewed) : found;
   const signals = theme.signals.map(({ subject }) => subject.id);
   const draft = draftIssue(theme);
   const issue = issueData(theme, draft, context);

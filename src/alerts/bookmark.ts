@@ -1,6 +1,6 @@
 import type { Backlog } from "../backlog/backlog.ts";
+import type { Occurrence } from "../backlog/signal.ts";
 import type { Key } from "../ledger/entry.ts";
-import { NO_ROW } from "../ledger/key-index.ts";
 import type { Ledger } from "../ledger/store.ts";
 
 const KEPT = 32;
@@ -47,8 +47,8 @@ export const ALL_READ: Frontier = { position: NEVER, time: NEVER };
 export function frontierOf(backlog: Backlog, ledger: Ledger, mark: Bookmark, firstStart: number): Frontier {
   if (mark.isPartial) return ALL_READ;
   if (!mark.hasExisted) return { position: NEVER, time: firstStart - 1 };
-  const rowsOf = (keys: Key[]) => keys.map((key) => backlog.rowOf(ledger, key)).filter((row) => row !== NO_ROW);
-  const positions = rowsOf(mark.tail).map((row) => backlog.table.positions[row] as number);
+  const rowsOf = (keys: Key[]) => keys.flatMap((key) => backlog.occurrence(ledger, key) ?? []);
+  const positions = rowsOf(mark.tail).map(({ position }) => position);
   // A trim took all that we had read, so all that is there came since.
   if (positions.length === 0 && rowsOf(mark.landmarks).length === 0) return { position: -1, time: NEVER };
   // In a ledger that was sorted or lost its end, places mean nothing.
@@ -57,32 +57,12 @@ export function frontierOf(backlog: Backlog, ledger: Ledger, mark: Bookmark, fir
 }
 
 /** One pass over all entries: calls `onUnread` for each past its ledger's frontier, and bookmarks each ledger's end. */
-export function readToEnd(backlog: Backlog, frontiers: Map<Ledger, Frontier>, onUnread: (row: number) => void) {
-  const { origins, positions, times, keys } = backlog.table;
-  const readings = [...frontiers].map(([ledger, frontier]) => {
-    const stride = Math.ceil((ledger.store.health().entries + 1) / KEPT);
-    return { ledger, frontier, stride, seen: 0, last: [] as number[], cutoff: -1, landmarks: [] as Key[], newest: 0 };
-  });
-  const byLedger = new Map(readings.map((reading) => [reading.ledger, reading]));
-  const inOrder = (a: number, b: number) => (positions[a] as number) - (positions[b] as number);
-  let reading = readings[0];
-  // Backwards, so that the last entries are mostly met first and the rest fall under the cutoff.
-  for (let row = keys.length - 1; row >= 0; row--) {
-    const ledger = origins[row]?.ledger;
-    if (reading?.ledger !== ledger) reading = ledger && byLedger.get(ledger);
-    if (!reading) continue;
-    const position = positions[row] as number;
-    const time = times[row] as number;
-    if (position > reading.frontier.position || time > reading.frontier.time) onUnread(row);
-    if (time > reading.newest) reading.newest = time;
-    if (reading.seen++ % reading.stride === 0 || position === 0) reading.landmarks.push(keys[row] as Key);
-    if (position > reading.cutoff && reading.last.push(row) === 2 * KEPT) {
-      reading.last = reading.last.sort(inOrder).slice(-KEPT);
-      reading.cutoff = positions[reading.last[0] as number] as number;
-    }
-  }
-  return readings.map(({ ledger, last, landmarks, newest }): [Ledger, Bookmark] => {
-    const tail = last.sort(inOrder).slice(-KEPT);
-    return [ledger, { tail: tail.map((row) => keys[row] as Key), landmarks, newest, hasExisted: true }];
+export function readToEnd(backlog: Backlog, frontiers: Map<Ledger, Frontier>, onUnread: (entry: Occurrence) => void) {
+  return [...frontiers].map(([ledger, frontier]): [Ledger, Bookmark] => {
+    const entries = backlog.occurrences(ledger).sort((a, b) => a.position - b.position);
+    for (const entry of entries) if (entry.position > frontier.position || entry.time > frontier.time) onUnread(entry);
+    const stride = Math.ceil((entries.length + 1) / KEPT);
+    const landmarks = entries.filter((_, index) => index % stride === 0).map(({ key }) => key);
+    return [ledger, { ...advanced(NO_BOOKMARK, entries), landmarks }];
   });
 }

@@ -4,7 +4,6 @@ import type { Occurrence, Origin, Resolution, Subject } from "../backlog/signal.
 import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
 import { discoverLedgers, ledgerPatterns } from "../ledger/discover.ts";
-import { NO_ROW } from "../ledger/key-index.ts";
 import type { Ledger } from "../ledger/store.ts";
 import { ALL_READ, advanced, type Bookmark, frontierOf, NO_BOOKMARK, readToEnd } from "./bookmark.ts";
 
@@ -60,7 +59,7 @@ export class Intake {
     const markOf = (ledger: Ledger) => {
       const own = bookmarks[ledger.location];
       if (own?.hasExisted) return own;
-      const moved = left.find(([, { tail }]) => tail.some((key) => backlog.rowOf(ledger, key) !== NO_ROW));
+      const moved = left.find(([, { tail }]) => tail.some((key) => backlog.occurrence(ledger, key)));
       const hasAppeared = expected.some(({ location }) => location === ledger.location);
       return moved?.[1] ?? own ?? (hasAppeared ? NO_BOOKMARK : undefined);
     };
@@ -70,8 +69,7 @@ export class Intake {
       return mark ? frontierOf(backlog, ledger, mark, firstStart) : ALL_READ;
     };
     const gathering = this.#gathering();
-    const ends = readToEnd(backlog, new Map(present.map((ledger) => [ledger, frontier(ledger)])), (row) => {
-      const occurrence = backlog.table.occurrence(row);
+    const ends = readToEnd(backlog, new Map(present.map((ledger) => [ledger, frontier(ledger)])), (occurrence) => {
       gathering.add(occurrence, "", !marks.get(occurrence.origin.ledger)?.hasExisted);
     });
     for (const [location, { newest }] of Object.entries(bookmarks)) this.#knownUntil.set(location, newest);

@@ -2,7 +2,6 @@ import type { Resolution } from "../backlog/signal.ts";
 import { type Selection, type Triaged, triage } from "../backlog/triage.ts";
 import type { Core } from "../core.ts";
 import { messageOf } from "../errors.ts";
-import { NO_ROW } from "../ledger/key-index.ts";
 import type { StateDocument } from "../state/state.ts";
 import { mask } from "../text/secrets.ts";
 
@@ -43,8 +42,7 @@ function resolvesIn({ backlog }: Core, selection: Selection): Set<string> {
   for (const { ledger: location, keys } of selection) {
     const ledger = backlog.ledgers.find((followed) => followed.location === location);
     for (const key of keys) {
-      const row = ledger ? backlog.rowOf(ledger, key) : NO_ROW;
-      const [subject, resolution] = [backlog.table.subjects[row], backlog.table.resolutions[row]];
+      const { subject, resolution } = (ledger && backlog.occurrence(ledger, key)) ?? {};
       if (subject && resolution) names.add(nameOf(subject.id, resolution));
     }
   }

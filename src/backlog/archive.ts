@@ -8,9 +8,6 @@ const KEEP_RESOLVED_MS = 30 * DAY;
 /** The entries that may leave an overfull ledger: those resolved long ago, and never an open one. */
 export function dueForArchive(backlog: Backlog, ledger: Ledger, maxEntries: number, now: number): Key[] {
   if (ledger.store.health().entries <= maxEntries) return [];
-  const { keys, origins, resolutions } = backlog.table;
-  return keys.filter((_, row) => {
-    const time = resolutions[row]?.time ?? NO_TIME;
-    return time !== NO_TIME && now - time > KEEP_RESOLVED_MS && origins[row]?.ledger === ledger;
-  });
+  const isDue = (time = NO_TIME) => time !== NO_TIME && now - time > KEEP_RESOLVED_MS;
+  return backlog.occurrences(ledger).flatMap(({ key, resolution }) => (isDue(resolution?.time) ? [key] : []));
 }

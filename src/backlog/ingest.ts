@@ -5,13 +5,11 @@ import { withFields } from "../ledger/amend.ts";
 import { escapeLineBreaks, frictionLine } from "../ledger/compose.ts";
 import { type Entry, type Key, LINE_LIMIT } from "../ledger/entry.ts";
 import { keysInOrder, unrankedKey } from "../ledger/identity.ts";
-import { NO_ROW } from "../ledger/key-index.ts";
 import { maskLine } from "../ledger/mask-line.ts";
 import { parseLine } from "../ledger/parse.ts";
 import type { NewLine } from "../ledger/store.ts";
 import { startPace } from "../pace.ts";
 import { formatTime, MINUTE, NO_TIME } from "../text/time.ts";
-import type { Origin } from "./signal.ts";
 import type { Scope } from "./view.ts";
 
 /** An agent or a machine that sends entries from elsewhere. Only a machine is believed about who wrote them. */
@@ -35,12 +33,12 @@ export async function ingest(core: Core, sent: readonly string[], sender?: Sende
   const { own, backlog } = core;
   const now = core.clock();
   const isKnown = (key: Key) => {
-    const row = backlog.rowOf(own, key);
-    return row !== NO_ROW && (!sender || sender.scope(backlog.table.origins[row] as Origin));
+    const known = backlog.occurrence(own, key);
+    return known !== undefined && (!sender || sender.scope(known.origin));
   };
   const arrivedLately = (text: string) => {
-    const row = backlog.rowOf(own, unrankedKey(parseLine(text) as Entry));
-    return row !== NO_ROW && now - (backlog.table.times[row] as number) < RETRY_SPAN;
+    const known = backlog.occurrence(own, unrankedKey(parseLine(text) as Entry));
+    return known !== undefined && now - known.time < RETRY_SPAN;
   };
   await own.store.refresh();
 

@@ -43,7 +43,7 @@ export function pageAmong(all: readonly Signal[], signals: Signal[], offset = 0)
 function countsOf(signals: readonly Signal[], isWhole: boolean): Record<Kind, number> {
   let [harness, model] = [0, 0];
   for (const signal of signals) {
-    const count = isWhole ? signal.rows.length : signal.count;
+    const count = isWhole ? signal.entries.length : signal.count;
     if (signal.subject.kind === "model") model += count;
     else harness += count;
   }
@@ -87,7 +87,7 @@ export async function itemsOf(view: View, signals: readonly Signal[]): Promise<I
       kind: signal.subject.kind,
       summary: signal.subject.summary,
       severity: signal.severity,
-      source: view.backlog.table.origins[signal.newestRow]?.source ?? "agent",
+      source: signal.newest.origin.source,
       tool: signal.tool,
       suggest: signal.suggest,
       detail: "",

@@ -1,6 +1,6 @@
 import { DAY, formatTime, NO_TIME } from "../text/time.ts";
 import type { Signal } from "./signal.ts";
-import type { EntryTable } from "./table.ts";
+import { counted } from "./tally.ts";
 
 /** A signal's occurrences in equal spans of time, oldest first. */
 export interface Plot {
@@ -13,13 +13,11 @@ export interface Plot {
  * Plots the dated entries that the signal counts, a day to a bar and ending now, so that the plots of a list compare.
  * The bars of an older signal are wider, to reach its first entry.
  */
-export function plotOf({ times, resolutions }: EntryTable, signal: Signal, bars: number, to: number): Plot {
+export function plotOf(signal: Signal, bars: number, to: number): Plot {
   const from = Math.min(to - bars * DAY, signal.firstSeen === NO_TIME ? to : signal.firstSeen);
   const counts = new Uint32Array(bars);
-  const skipsResolved = signal.open && signal.count < signal.rows.length;
-  for (const row of signal.rows) {
-    const time = times[row] as number;
-    if (time === NO_TIME || (skipsResolved && resolutions[row])) continue;
+  for (const { time } of counted(signal)) {
+    if (time === NO_TIME) continue;
     // The last bar also takes entries from a clock that runs ahead.
     const bar = Math.min(bars - 1, Math.floor(((time - from) * bars) / (to - from)));
     counts[bar] = (counts[bar] as number) + 1;

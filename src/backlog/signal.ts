@@ -2,6 +2,7 @@ import type { Key, Kind, Owner, Severity, Source } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
 import { signalHash } from "../ledger/identity.ts";
 import type { Ledger } from "../ledger/store.ts";
+import { mask } from "../text/secrets.ts";
 
 /** The entries that agree in kind and summary. An open signal's figures are those of its open entries. */
 export interface Signal {
@@ -22,11 +23,14 @@ export interface Signal {
   resolution: Resolution | undefined;
   /** An open entry is dated after a resolve. */
   regressed: boolean;
+  /** How many of the counted entries are no longer in their ledger. */
+  dropped: number;
   issueUrl: string;
-  /** Rows of the backlog's table: all its entries, open or not, and the newest of those counted. */
-  readonly rows: number[];
-  newestRow: number;
-  toolRow: number;
+  /** All its entries, open or not, in no order. It only grows: any other change makes a new `Signal`. */
+  readonly entries: Occurrence[];
+  /** Of those that are counted. */
+  newest: Occurrence;
+  newestWithTool: Occurrence | undefined;
   firstResolvedAt: number;
 }
 
@@ -40,14 +44,14 @@ export interface Subject {
   muted: boolean;
   /** The summary as matching sees it, once something has asked. */
   matchText: string | undefined;
-  latest: LatestDetail;
+  latest: LatestDetail | undefined;
 }
 
-/** The unmasked detail of the entry in `row`, and the text that search sees once it has asked. */
+/** The unmasked detail of an entry, and the text that search sees once it has asked. */
 export interface LatestDetail {
-  row: number;
+  of: Occurrence;
   detail: string;
-  searchText: string | undefined;
+  searchText?: string;
 }
 
 export interface Resolution {
@@ -69,12 +73,15 @@ export interface Origin {
   readonly tool: string;
   readonly suggest: string;
   readonly pushedBy: string;
+  readonly issueUrl: string;
+  /** Its ledger has dropped it, and it lives on in our copy. */
+  readonly isDropped: boolean;
   readonly declaredSeverity: Severity;
   /** Also major where the settings say that its owner makes it so. */
   severity: Severity;
 }
 
-/** One entry, as far as the backlog keeps it in memory. Its ledger's store has the rest. */
+/** One entry, as far as the backlog keeps it in memory. Its ledger's store has the rest. A change makes a new one. */
 export interface Occurrence {
   key: Key;
   time: number;
@@ -82,6 +89,15 @@ export interface Occurrence {
   subject: Subject;
   origin: Origin;
   resolution: Resolution | undefined;
+}
+
+/** A summary as it is shown and grouped: masked. */
+export function shownSummary(written: string): string {
+  return mask(written);
+}
+
+export function newSubject(kind: Kind, summary: string): Subject {
+  return { id: signalId(kind, summary), kind, summary, muted: false, matchText: undefined, latest: undefined };
 }
 
 export function signalId(kind: Kind, maskedSummary: string): string {

@@ -1,67 +1,46 @@
 import type { Kind } from "../ledger/entry.ts";
 import { signalHash } from "../ledger/identity.ts";
-import { KeyIndex, NO_ROW } from "../ledger/key-index.ts";
-import { type Signal, type Subject, signalId } from "./signal.ts";
+import { KeyMap } from "../ledger/key-map.ts";
+import type { Signal, Subject } from "./signal.ts";
 
 const SHORT_ID = 8;
 
 /** The signals there are, by summary and by id. */
 export class Signals {
   readonly all = new Map<Subject, Signal>();
-  /** By the hash that each entry brings; a `Map` by summary would hash and compare all of its text again. */
-  readonly #hashes: number[] = [];
-  readonly #index = new KeyIndex(this.#hashes);
-  readonly #slots: (Signal | undefined)[] = [];
-  readonly #free: number[] = [];
-  readonly #byId = new Map<string, Signal>();
+  /** Each entry brings this hash, while a `Map` by summary would hash all of its text again. */
+  readonly #byHash = new KeyMap<Signal>();
   readonly #byShortId = new Map<string, Subject[]>();
 
   withHash(hash: number): Signal | undefined {
-    const slot = this.#index.rowOf(hash);
-    return slot === NO_ROW ? undefined : this.#slots[slot];
+    return this.#byHash.get(hash);
   }
 
-  /** Takes the summary as shown, with its secrets masked. */
+  /** Takes the summary as `shownSummary` gives it. */
   named(kind: Kind, summary: string): Signal | undefined {
     return this.withHash(signalHash(kind, summary));
   }
 
-  newSubject(kind: Kind, summary: string): Subject {
-    const id = signalId(kind, summary);
-    const latest = { row: NO_ROW, detail: "", searchText: undefined };
-    const subject = { id, kind, summary, muted: false, matchText: undefined, latest };
-    this.#byShortId.set(id.slice(0, SHORT_ID), this.#sharingShortId(id).concat(subject));
-    return subject;
-  }
-
   set(signal: Signal): void {
-    this.all.set(signal.subject, signal);
-    this.#byId.set(signal.subject.id, signal);
-    const hash = signalHash(signal.subject.kind, signal.subject.summary);
-    let slot = this.#index.rowOf(hash);
-    if (slot === NO_ROW) {
-      slot = this.#free.pop() ?? this.#hashes.length;
-      this.#hashes[slot] = hash;
-      this.#index.add(slot);
+    const { subject } = signal;
+    if (!this.all.has(subject)) {
+      this.#byShortId.set(subject.id.slice(0, SHORT_ID), this.#sharingShortId(subject.id).concat(subject));
     }
-    this.#slots[slot] = signal;
+    this.all.set(subject, signal);
+    this.#byHash.set(signalHash(subject.kind, subject.summary), signal);
   }
 
   delete(subject: Subject): void {
     this.all.delete(subject);
-    this.#byId.delete(subject.id);
-    const hash = signalHash(subject.kind, subject.summary);
-    const slot = this.#index.rowOf(hash);
-    this.#index.delete(hash);
-    this.#slots[slot] = undefined;
-    this.#free.push(slot);
+    this.#byHash.delete(signalHash(subject.kind, subject.summary));
     const others = this.#sharingShortId(subject.id).filter((other) => other !== subject);
     if (others.length > 0) this.#byShortId.set(subject.id.slice(0, SHORT_ID), others);
     else this.#byShortId.delete(subject.id.slice(0, SHORT_ID));
   }
 
   withFullId(id: string): Signal | undefined {
-    return this.#byId.get(id);
+    const subject = this.#sharingShortId(id).find((other) => other.id === id);
+    return subject && this.all.get(subject);
   }
 
   /** Every signal whose id starts like this. */

@@ -1,6 +1,5 @@
 import { messageOf } from "../errors.ts";
 import { type Key, REASON_LIMIT, type Stamp } from "../ledger/entry.ts";
-import { NO_ROW } from "../ledger/key-index.ts";
 import type { Amendment } from "../ledger/store.ts";
 import { clipCodePoints } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
@@ -48,8 +47,7 @@ export async function triage(backlog: Backlog, selection: Selection, amendment: 
     if (!ledger) continue;
     try {
       for (const key of await ledger.store.amend([{ keys, amendment }])) {
-        const row = backlog.rowOf(ledger, key);
-        const subject = row === NO_ROW ? undefined : backlog.table.subjects[row];
+        const subject = backlog.occurrence(ledger, key)?.subject;
         if (subject) result.signals.set(subject, (result.signals.get(subject) ?? 0) + 1);
         result.entries++;
       }

@@ -2,6 +2,8 @@ import { type EntryItem, entryItem } from "./entry-item.ts";
 import { type Filter, filterSignals } from "./filter.ts";
 import type { Range, Tally } from "./list.ts";
 import { firstOf } from "./rank.ts";
+import type { Occurrence } from "./signal.ts";
+import { compareAge } from "./tally.ts";
 import type { View } from "./view.ts";
 
 export interface EntryPage extends Tally {
@@ -16,7 +18,6 @@ export async function entryPage(
 ): Promise<EntryPage> {
   const { is = "open", since = Number.NEGATIVE_INFINITY } = filter;
   const { backlog } = whole;
-  const { table } = backlog;
   const view =
     severity || source || owner
       ? whole.narrow(
@@ -29,18 +30,17 @@ export async function entryPage(
   const signals = await filterSignals(view, { ...filter, since: undefined, is: is === "resolved" ? "any" : is });
 
   const counts = { harness: 0, model: 0 };
-  const passing: number[] = [];
-  for (const { subject, rows } of signals) {
-    for (const row of rows) {
-      if (table.subjects[row] !== subject || (table.times[row] as number) < since) continue;
-      if (is !== "any" && (table.resolutions[row] !== undefined) !== (is === "resolved")) continue;
+  const passing: Occurrence[] = [];
+  for (const { subject, entries } of signals) {
+    for (const entry of entries) {
+      if (entry.time < since || (is !== "any" && (entry.resolution !== undefined) !== (is === "resolved"))) continue;
       counts[subject.kind]++;
-      if (!kind || subject.kind === kind) passing.push(row);
+      if (!kind || subject.kind === kind) passing.push(entry);
     }
   }
   // Reversed, each signal's newest entries come first, and most of the rest are refused by one comparison.
-  const page = firstOf(passing.reverse(), offset + limit, (a, b) => table.compareAge(b, a)).slice(offset);
-  const lines = await view.read(page.map((row) => table.occurrence(row)));
+  const page = firstOf(passing.reverse(), offset + limit, (a, b) => compareAge(b, a)).slice(offset);
+  const lines = await view.read(page);
   const items = lines.map(({ entry, occurrence }) => entryItem(backlog, entry, occurrence));
   return { items, total: passing.length, occurrences: passing.length, counts, offset };
 }

@@ -2,10 +2,10 @@ import type { Key, Kind } from "../ledger/entry.ts";
 import type { Ledger, StoredLine } from "../ledger/store.ts";
 import { mask } from "../text/secrets.ts";
 import type { Backlog } from "./backlog.ts";
+import { LiveOverview, type Overview } from "./overview.ts";
 import { firstOf, type Order, SORTS, type Sort, worstFirst } from "./rank.ts";
-import { sharesOf } from "./shares.ts";
-import type { LatestDetail, Occurrence, Origin, Signal, Subject } from "./signal.ts";
-import { type Overview, Standings } from "./standings.ts";
+import { type LatestDetail, type Occurrence, type Origin, type Signal, type Subject, shownSummary } from "./signal.ts";
+import { signalOf } from "./tally.ts";
 
 /** Which entries are in view. */
 export type Scope = (origin: Origin) => boolean;
@@ -46,7 +46,7 @@ export class View {
 
   /** The signal with exactly this summary. */
   named(kind: Kind, summary: string): Signal | undefined {
-    const signal = this.backlog.signals.named(kind, mask(summary.trim()));
+    const signal = this.backlog.signals.named(kind, shownSummary(summary.trim()));
     return signal && this.#inScope([signal])[0];
   }
 
@@ -64,17 +64,16 @@ export class View {
   }
 
   overview(): Overview {
-    if (!this.#scope) return this.backlog.standings.overview();
+    if (!this.#scope) return this.backlog.overview.get();
     const signals = this.signals();
-    const standings = new Standings(this.backlog.ordering(worstFirst), () => signals);
-    for (const signal of signals) standings.count(signal, 1);
-    return standings.overview();
+    const overview = new LiveOverview(this.backlog.ordering(worstFirst), () => signals);
+    for (const signal of signals) overview.count(signal, 1);
+    return overview.get();
   }
 
-  /** All of a signal's entries that are in view, open or not, in no order. */
+  /** All of a signal's entries that are in view, open or not, as they are now and in no order. */
   occurrences(signal: Signal): Occurrence[] {
-    const { table } = this.backlog;
-    return signal.rows.filter((row) => table.subjects[row] === signal.subject).map((row) => table.occurrence(row));
+    return signal.entries.flatMap(({ origin, key }) => this.backlog.occurrence(origin.ledger, key) ?? []);
   }
 
   /** The whole entries, unmasked, in the order asked for; one that has just gone is left out. */
@@ -96,28 +95,40 @@ export class View {
 
   /** The unmasked form of `details`, with its place to keep the search text. Mostly it is in memory already. */
   async latest(signals: readonly Signal[]): Promise<LatestDetail[]> {
-    const { table } = this.backlog;
-    const wanted = new Map<Occurrence, { signal: Signal; latest: LatestDetail }>();
-    const all = signals.map((signal) => {
-      const { subject, newestRow: row } = signal;
-      if (subject.latest.row === row) return subject.latest;
-      const latest = { row, detail: "", searchText: undefined };
-      if (table.subjects[row] === subject) wanted.set(table.occurrence(row), { signal, latest });
+    const unread = new Map<Occurrence, LatestDetail>();
+    const all = signals.map(({ subject, newest }) => {
+      if (subject.latest?.of === newest) return subject.latest;
+      const latest = { of: newest, detail: "" };
+      unread.set(newest, latest);
       return latest;
     });
-    for (const { entry, occurrence } of wanted.size > 0 ? await this.read([...wanted.keys()]) : []) {
-      const { signal, latest } = wanted.get(occurrence) as { signal: Signal; latest: LatestDetail };
-      latest.detail = entry.detail;
-      const isStillNewest = this.backlog.signals.all.get(signal.subject)?.newestRow === latest.row;
-      if (isStillNewest && table.keys[latest.row] === entry.key) signal.subject.latest = latest;
+    for (const { entry, occurrence } of await this.read([...unread.keys()])) {
+      occurrence.subject.latest = Object.assign(unread.get(occurrence) as LatestDetail, { detail: entry.detail });
     }
     return all;
   }
 
+  /** These signals as the entries in scope make them, without those that have none. */
   #inScope(signals: Signal[]): Signal[] {
-    return this.#scope ? sharesOf(signals, this.#scope, this.backlog.table) : signals;
+    const scope = this.#scope;
+    if (!scope) return signals;
+    const known = scoped.get(scope) ?? new WeakMap();
+    scoped.set(scope, known);
+    const parts = signals.map((signal) => {
+      const { subject, entries } = signal;
+      if (known.get(signal)?.entries === entries.length) return known.get(signal)?.part;
+      const own = entries.filter(({ origin }) => scope(origin));
+      const part = own.length === entries.length ? signal : own.length > 0 ? signalOf(subject, own) : undefined;
+      if (entries.length >= FEWEST_REMEMBERED) known.set(signal, { entries: entries.length, part });
+      return part;
+    });
+    return parts.filter((part) => part !== undefined);
   }
 }
+
+/** An agent asks at every turn, and most entries are in a few large signals, so its part of those is remembered. */
+const scoped = new WeakMap<Scope, WeakMap<Signal, { entries: number; part: Signal | undefined }>>();
+const FEWEST_REMEMBERED = 8;
 
 export function keysByLedger(occurrences: readonly Occurrence[]): Map<Ledger, Key[]> {
   const grouped = new Map<Ledger, Key[]>();

@@ -95,7 +95,7 @@ export class Fleet {
       count,
       firstSeen,
       lastSeen,
-      source: backlog.table.origins[signal.newestRow]?.source ?? "agent",
+      source: signal.newest.origin.source,
       tool,
       suggest,
       detail: "",

@@ -6,7 +6,6 @@ import type { Key, Stamp } from "../ledger/entry.ts";
 import { archivePath } from "../ledger/jsonl/archive.ts";
 import { Follower } from "../ledger/jsonl/follower.ts";
 import { JsonlStore } from "../ledger/jsonl/store.ts";
-import { NO_ROW } from "../ledger/key-index.ts";
 import type { Change } from "../ledger/store.ts";
 import { mask } from "../text/secrets.ts";
 import { OPERATOR } from "./protocol.ts";
@@ -49,26 +48,20 @@ export class Holdings {
   /** Undefined for an entry that the hub lacks or that is out of this machine's reach. */
   of(machine: string, key: Key): Held | undefined {
     const { backlog, own } = this.#core;
-    const row = backlog.rowOf(own, key);
-    const { origins, resolutions } = backlog.table;
-    const held =
-      row === NO_ROW ? this.#archived.get(key) : { pushedBy: origins[row]?.pushedBy ?? "", stamp: resolutions[row] };
+    const entry = backlog.occurrence(own, key);
+    const held = entry ? { pushedBy: entry.origin.pushedBy, stamp: entry.resolution } : this.#archived.get(key);
     return reaches(machine, held?.pushedBy) ? held : undefined;
   }
 
   /** The stamps of this machine's resolved entries. */
   stampsOf(machine: string): Map<Key, Stamp> {
     const { backlog, own } = this.#core;
-    const { keys, origins, resolutions } = backlog.table;
     const stamps = new Map<Key, Stamp>();
     for (const [key, { pushedBy, stamp }] of this.#archived) {
-      if (stamp && reaches(machine, pushedBy) && backlog.rowOf(own, key) === NO_ROW) stamps.set(key, stamp);
+      if (stamp && reaches(machine, pushedBy) && !backlog.occurrence(own, key)) stamps.set(key, stamp);
     }
-    for (let row = 0; row < keys.length; row++) {
-      const stamp = resolutions[row];
-      if (stamp && origins[row]?.ledger === own && reaches(machine, origins[row]?.pushedBy)) {
-        stamps.set(keys[row] as Key, stamp);
-      }
+    for (const { key, origin, resolution } of backlog.occurrences(own)) {
+      if (resolution && reaches(machine, origin.pushedBy)) stamps.set(key, resolution);
     }
     return stamps;
   }

@@ -1,7 +1,6 @@
 import { waitingForHuman } from "../backlog/filter.ts";
 import { firstOf } from "../backlog/rank.ts";
 import type { Signal } from "../backlog/signal.ts";
-import type { EntryTable } from "../backlog/table.ts";
 import type { View } from "../backlog/view.ts";
 import type { Severity } from "../ledger/entry.ts";
 import { startPace } from "../pace.ts";
@@ -55,12 +54,11 @@ const MOST_LISTED = 5;
 const isIn = ({ from, to }: Period, time: number) => time !== NO_TIME && time > from && time <= to;
 
 /** A signal's dated entries in order, and for each time at which it was resolved, the first entry resolved then. */
-function historyOf({ rows }: Signal, table: EntryTable) {
+function historyOf({ entries }: Signal) {
   const times: number[] = [];
   const resolves = new Map<number, number>();
-  for (const row of rows) {
-    const time = table.times[row] as number;
-    const resolvedAt = table.resolutions[row]?.time;
+  for (const { time, resolution } of entries) {
+    const resolvedAt = resolution?.time;
     if (time !== NO_TIME) times.push(time);
     if (resolvedAt) resolves.set(resolvedAt, Math.min(resolves.get(resolvedAt) ?? Infinity, time || Infinity));
   }
@@ -132,7 +130,7 @@ async function topThemes(view: View, period: Period): Promise<Digest["themes"]> 
 export async function digestOf(view: View, period: Period): Promise<Digest> {
   const [latest, earlier] = [new Tally(period), new Tally({ from: 2 * period.from - period.to, to: period.from })];
   await eachSignal(view, (signal) => {
-    const history = historyOf(signal, view.backlog.table);
+    const history = historyOf(signal);
     latest.add(signal, history);
     earlier.add(signal, history);
   });

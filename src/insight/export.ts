@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { type Filter, forAgent, searchTerms } from "../backlog/filter.ts";
 import { matchForm } from "../backlog/match.ts";
 import type { Occurrence } from "../backlog/signal.ts";
+import { compareAge } from "../backlog/tally.ts";
 import type { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
 import { withFields } from "../ledger/amend.ts";
@@ -10,7 +11,7 @@ import { JsonlStore } from "../ledger/jsonl/store.ts";
 import { maskLine } from "../ledger/mask-line.ts";
 import type { Ledger } from "../ledger/store.ts";
 import { mask } from "../text/secrets.ts";
-import { type ReadEntry, readRows } from "./scan.ts";
+import { type ReadEntry, readEntries } from "./scan.ts";
 
 /** Adds the archive to the backlog, as a second ledger of our own, if the filter wants any of it. The caller closes it. */
 export async function followArchive(
@@ -32,7 +33,7 @@ function archivedTooIn({ backlog }: View): (entry: Occurrence) => boolean {
     archive !== undefined &&
     resolution !== undefined &&
     origin.ledger === own &&
-    backlog.table.resolutions[backlog.rowOf(archive, key)]?.at === resolution.at;
+    backlog.occurrence(archive, key)?.resolution?.at === resolution.at;
 }
 
 /** All of a filter that can be told without reading the entry. */
@@ -61,20 +62,17 @@ function testFor(view: View, filter: Filter): (entry: Occurrence) => boolean {
 
 /** The entries that pass, open and resolved unless the filter says, oldest first and a batch at a time. */
 export async function* exportEntries(view: View, filter: Filter): AsyncGenerator<ReadEntry[]> {
-  const { table } = view.backlog;
   const passes = testFor(view, filter);
-  const rows = forAgent(view, filter.agent)
+  const entries = forAgent(view, filter.agent)
     .signals()
-    .flatMap((signal) => signal.rows.filter((row) => passes(table.occurrence(row))))
-    // In row order they are nearly in order of age already.
-    .sort((a, b) => a - b)
-    .sort((a, b) => table.compareAge(a, b));
+    .flatMap((signal) => signal.entries.filter(passes))
+    .sort(compareAge);
   const terms = searchTerms(filter.words ?? "");
   const hasTerms = ({ entry, occurrence: { subject, origin } }: ReadEntry) => {
     const texts = [subject.summary, origin.tool, mask(entry.detail)].map(matchForm);
     return terms.every((term) => texts.some((text) => text.includes(term)));
   };
-  for await (const batch of readRows(view, rows, passes)) yield terms.length > 0 ? batch.filter(hasTerms) : batch;
+  for await (const batch of readEntries(view, entries, passes)) yield terms.length > 0 ? batch.filter(hasTerms) : batch;
 }
 
 /** The stored line, masked. An entry that only its ledger names gets that name, which it would lose in another file. */
@@ -89,25 +87,24 @@ export interface SessionVents {
   vent_messages: string[];
 }
 
-/** By session, in the order of their first entries. Only row numbers are held, so it reads each entry twice. */
+/** By session, in the order of their first entries. No text is held, so it reads each entry twice. */
 export async function* exportSessions(
   view: View,
   filter: Filter,
   onLeftOut: (entries: number) => void,
 ): AsyncGenerator<SessionVents> {
-  const sessions = new Map<string, number[]>();
+  const sessions = new Map<string, Occurrence[]>();
   let leftOut = 0;
   for await (const batch of exportEntries(view, filter)) {
     for (const { entry, occurrence } of batch) {
-      const row = view.backlog.rowOf(occurrence.origin.ledger, occurrence.key);
       if (entry.sessionId === "") leftOut++;
-      else if (!sessions.get(entry.sessionId)?.push(row)) sessions.set(entry.sessionId, [row]);
+      else if (!sessions.get(entry.sessionId)?.push(occurrence)) sessions.set(entry.sessionId, [occurrence]);
     }
   }
   if (leftOut > 0) onLeftOut(leftOut);
-  for (const [session, rows] of sessions) {
+  for (const [session, entries] of sessions) {
     const messages: string[] = [];
-    for await (const batch of readRows(view, rows)) {
+    for await (const batch of readEntries(view, entries)) {
       for (const { entry } of batch) messages.push(mask(entry.isVent ? entry.detail : entry.summary));
     }
     yield { session_id: mask(session), vent_count: messages.length, vent_messages: messages };

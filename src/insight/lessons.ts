@@ -1,5 +1,5 @@
 import { firstOf } from "../backlog/rank.ts";
-import type { Subject } from "../backlog/signal.ts";
+import type { Occurrence, Subject } from "../backlog/signal.ts";
 import type { View } from "../backlog/view.ts";
 import type { Settings } from "../config/schema.ts";
 import { startPace } from "../pace.ts";
@@ -9,7 +9,7 @@ import { draftLesson } from "./lesson-draft.ts";
 import { type Lesson, readLessons } from "./lesson-files.ts";
 import { onSubjectOf } from "./lesson-subjects.ts";
 import { safe } from "./markdown.ts";
-import { eachSignal, mapPaced, readRows } from "./scan.ts";
+import { eachSignal, mapPaced, readEntries } from "./scan.ts";
 import { byAge, copyOf, type Theme, type ThemeSignal } from "./theme.ts";
 import { type ThemeItem, themeItem } from "./theme-item.ts";
 import { findThemes, readTexts } from "./themes.ts";
@@ -106,16 +106,16 @@ async function gather(
 /** Reads every entry, since the backlog keeps no `session_id` in memory. */
 async function joinBySession(view: View, signals: ThemeSignal[], all: Evidence[]) {
   const bySubject = new Map<Subject, Evidence[]>();
-  const rows: number[] = [];
+  const entries: Occurrence[] = [];
   const pace = startPace();
   for (const signal of signals) {
     const concerned = all.filter((evidence) => evidence.signals.has(signal));
     bySubject.set(signal.subject, concerned);
-    for (const row of signal.rows) rows.push(row);
+    for (const entry of signal.entries) entries.push(entry);
     if (pace.due()) await pace.rest();
   }
   const counts = { entries: 0, without_session: 0 };
-  for await (const batch of readRows(view, rows)) {
+  for await (const batch of readEntries(view, entries)) {
     for (const { entry, occurrence } of batch) {
       counts.entries++;
       if (entry.sessionId === "") counts.without_session++;

@@ -20,17 +20,18 @@ export const current = (view: View, ids: readonly string[]): Signal[] => ids.fla
 
 export type ReadEntry = Awaited<ReturnType<View["read"]>>[number];
 
-/** The whole entries of these rows, unmasked, a batch at a time. A row may change meanwhile, so `keep` has the last word. */
-export async function* readRows(
+/** The whole entries, unmasked, a batch at a time. One may change meanwhile, so `keep` has the last word. */
+export async function* readEntries(
   view: View,
-  rows: readonly number[],
+  entries: readonly Occurrence[],
   keep: (entry: Occurrence) => boolean = () => true,
 ): AsyncGenerator<ReadEntry[]> {
-  const { table } = view.backlog;
   const pace = startPace();
-  for (let start = 0; start < rows.length; start += READ_BATCH) {
-    const present = rows.slice(start, start + READ_BATCH).filter((row) => table.subjects[row]);
-    yield await view.read(present.map((row) => table.occurrence(row)).filter(keep));
+  for (let start = 0; start < entries.length; start += READ_BATCH) {
+    const batch = entries.slice(start, start + READ_BATCH);
+    yield await view.read(
+      batch.flatMap(({ origin, key }) => view.backlog.occurrence(origin.ledger, key) ?? []).filter(keep),
+    );
     if (pace.due()) await pace.rest();
   }
 }

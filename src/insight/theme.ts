@@ -1,4 +1,5 @@
 import type { Signal, Subject } from "../backlog/signal.ts";
+import { counted } from "../backlog/tally.ts";
 import type { View } from "../backlog/view.ts";
 import type { Kind, Owner, Severity } from "../ledger/entry.ts";
 import { DAY, NO_TIME } from "../text/time.ts";
@@ -37,16 +38,14 @@ export interface Theme {
 const MAJOR_WEIGHT = 3;
 
 export function copyOf(view: View, signal: Signal): ThemeSignal {
-  const { times, resolutions } = view.backlog.table;
-  const counted = signal.rows.length === signal.count ? signal.rows : signal.rows.filter((row) => !resolutions[row]);
   return {
     ...signal,
     agents: new Map(signal.agents),
     owners: [...signal.owners],
     sources: [...signal.sources],
-    rows: [...signal.rows],
+    entries: [...signal.entries],
     shortId: view.shortId(signal),
-    times: counted.map((row) => times[row] as number),
+    times: counted(signal).map(({ time }) => time),
     detail: "",
   };
 }

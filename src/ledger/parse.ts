@@ -49,6 +49,8 @@ export class ParsedEntry {
   key: Key = 0;
   /** Grows along the ledger, and orders entries of equal time. Only comparisons mean anything. */
   position = 0;
+  /** Its ledger has dropped it, and this is our copy. */
+  isDropped = false;
   id: string;
   time: number;
   kind: Kind;

@@ -5,7 +5,7 @@ import { amenderFor, withFields } from "../../../src/ledger/amend.ts";
 import { frictionLine } from "../../../src/ledger/compose.ts";
 import { rankedKey, signalHash, unrankedKey } from "../../../src/ledger/identity.ts";
 import { readLine } from "../../../src/ledger/jsonl/line.ts";
-import { KeyIndex, NO_ROW } from "../../../src/ledger/key-index.ts";
+import { KeyMap } from "../../../src/ledger/key-map.ts";
 import { parseLine, toEntry } from "../../../src/ledger/parse.ts";
 import { START } from "../../support/home.ts";
 
@@ -152,22 +152,16 @@ describe("identity", () => {
   });
 });
 
-it("finds rows by key as a Map does", () => {
+it("finds values by key as a Map does", () => {
   // Keys that share their low bits land in one run of slots.
   const key = fc.tuple(fc.nat(20), fc.constantFrom(0, 1, 62, 63, 255)).map(([high, low]) => high * 2 ** 32 + low);
   const property = fc.property(fc.array(fc.tuple(fc.boolean(), key), { maxLength: 300, size: "max" }), (steps) => {
-    const [keys, expected] = [[], new Map()];
-    const index = new KeyIndex(keys);
-    for (const [isAdding, one] of steps) {
-      if (!isAdding) {
-        index.delete(one);
-        expected.delete(one);
-      } else if (!expected.has(one)) {
-        expected.set(one, keys.push(one) - 1);
-        index.add(keys.length - 1);
-      }
+    const [map, expected] = [new KeyMap(), new Map()];
+    for (const [at, [isAdding, one]] of steps.entries()) {
+      for (const either of [map, expected]) either[isAdding ? "set" : "delete"](one, at);
     }
-    expect(steps.map(([, one]) => index.rowOf(one))).toEqual(steps.map(([, one]) => expected.get(one) ?? NO_ROW));
+    expect(steps.map(([, one]) => map.get(one))).toEqual(steps.map(([, one]) => expected.get(one)));
+    expect([map.size, map.values().sort()]).toEqual([expected.size, [...expected.values()].sort()]);
   });
   fc.assert(property, { seed: 1 });
 });

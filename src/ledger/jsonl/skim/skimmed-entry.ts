@@ -13,6 +13,7 @@ export interface Tables {
 /** An entry that the second thread read. Its line is parsed here only if something asks for text that is on it alone. */
 export class SkimmedEntry implements Entry {
   position = 0;
+  isDropped = false;
   key: number;
   readonly time: number;
   readonly signalHash: number;

@@ -14,7 +14,7 @@ export interface Overview {
 }
 
 /** Keeps the overview current as signals change, so that asking for it costs nothing. */
-export class Standings {
+export class LiveOverview {
   readonly #totals = { signals: 0, occurrences: 0, major: 0, muted: 0 };
   readonly #order: Order<Signal>;
   readonly #all: () => Iterable<Signal>;
@@ -51,7 +51,7 @@ export class Standings {
     this.#worst = undefined;
   }
 
-  overview(): Overview {
+  get(): Overview {
     this.#worst ??= firstOf([...this.#all()].filter(isListed), TOP, this.#order);
     return { ...this.#totals, worst: [...this.#worst] };
   }

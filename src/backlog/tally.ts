@@ -1,0 +1,89 @@
+import { NO_TIME } from "../text/time.ts";
+import type { Occurrence, Signal, Subject } from "./signal.ts";
+
+/** Positive if `a` is newer: by time, then by place in its ledger. */
+export function compareAge(a: Occurrence, b: Occurrence): number {
+  if (a.time !== b.time) return a.time - b.time;
+  const [first, second] = [a.origin.ledger.location, b.origin.ledger.location];
+  return first === second ? a.position - b.position : first > second ? 1 : -1;
+}
+
+/** The signal that these entries make. There must be at least one. */
+export function signalOf(subject: Subject, entries: readonly Occurrence[]): Signal {
+  const signal: Signal = {
+    subject,
+    open: false,
+    count: 0,
+    severity: "minor",
+    firstSeen: NO_TIME,
+    lastSeen: NO_TIME,
+    agents: new Map(),
+    owners: [],
+    sources: [],
+    tool: "",
+    suggest: "",
+    resolution: undefined,
+    regressed: false,
+    dropped: 0,
+    issueUrl: "",
+    entries: [],
+    newest: entries[0] as Occurrence,
+    newestWithTool: undefined,
+    firstResolvedAt: Number.POSITIVE_INFINITY,
+  };
+  for (const entry of entries) tally(signal, entry);
+  return signal;
+}
+
+/** Adds an entry to its signal. The result does not depend on the order in which entries are added. */
+export function tally(signal: Signal, entry: Occurrence): void {
+  const { resolution } = entry;
+  signal.entries.push(entry);
+  signal.issueUrl = laterIssue(signal.issueUrl, entry.origin.issueUrl);
+  if (resolution) {
+    if (!signal.resolution || resolution.time > signal.resolution.time) signal.resolution = resolution;
+    if (resolution.time !== NO_TIME) signal.firstResolvedAt = Math.min(signal.firstResolvedAt, resolution.time);
+  } else if (!signal.open) {
+    if (signal.count > 0) forgetCounted(signal);
+    signal.open = true;
+  }
+  if (!resolution || !signal.open) count(signal, entry);
+  signal.regressed = signal.open && signal.lastSeen > signal.firstResolvedAt;
+}
+
+/** The entries that a signal's figures are made of: its open ones, or all once it is resolved. */
+export const counted = ({ entries, count }: Signal): Occurrence[] =>
+  entries.length === count ? entries : entries.filter(({ resolution }) => !resolution);
+
+function count(signal: Signal, entry: Occurrence): void {
+  const { origin, time } = entry;
+  if (signal.count++ === 0 || compareAge(entry, signal.newest) > 0) {
+    signal.newest = entry;
+    signal.lastSeen = time;
+  }
+  if (origin.severity === "major") signal.severity = "major";
+  if (origin.isDropped) signal.dropped++;
+  signal.agents.set(origin.agent, (signal.agents.get(origin.agent) ?? 0) + 1);
+  if (origin.owner !== "" && !signal.owners.includes(origin.owner)) signal.owners = signal.owners.concat(origin.owner);
+  if (!signal.sources.includes(origin.source)) signal.sources = signal.sources.concat(origin.source);
+  if (time !== NO_TIME && (signal.firstSeen === NO_TIME || time < signal.firstSeen)) signal.firstSeen = time;
+  if (origin.tool !== "" && (!signal.newestWithTool || compareAge(entry, signal.newestWithTool) > 0)) {
+    signal.newestWithTool = entry;
+    signal.tool = origin.tool;
+    signal.suggest = origin.suggest;
+  }
+}
+
+/** Of two issues in one repository, the later has the longer or the higher number. */
+const laterIssue = (a: string, b: string) => (b.length > a.length || (b.length === a.length && b > a) ? b : a);
+
+/** Resolved entries count only until the first open one. */
+function forgetCounted(signal: Signal): void {
+  signal.count = signal.dropped = 0;
+  signal.severity = "minor";
+  signal.firstSeen = NO_TIME;
+  signal.agents.clear();
+  signal.owners.length = signal.sources.length = 0;
+  signal.tool = signal.suggest = "";
+  signal.newestWithTool = undefined;
+}
