@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { Argument, type Command } from "commander";
-import { discordSetup } from "../adapters/discord/setup.ts";
 import { HARNESS_NAMES } from "../adapters/hooks/harness.ts";
-import { slackSetup } from "../adapters/slack/setup.ts";
+import { ADAPTERS } from "../adapters/platforms.ts";
 import { readConfig } from "../src/config/live.ts";
+import { PLATFORM_NAMES, type PlatformName } from "../src/config/platforms.ts";
 import { oneLine } from "../src/text/clip.ts";
 import type { HarnessFlags } from "./agent/setup-harness.ts";
 import { type Act, EXIT } from "./invocation.ts";
@@ -13,7 +13,7 @@ export function addSetupCommand(program: Command, act: Act): void {
   program
     .command("setup")
     .description("Prints the steps to connect a chat platform or an agent's harness")
-    .addArgument(new Argument("<target>", "a platform or a harness").choices(["slack", "discord", ...HARNESS_NAMES]))
+    .addArgument(new Argument("<target>", "a platform or a harness").choices([...PLATFORM_NAMES, ...HARNESS_NAMES]))
     .option("--write", "merge the hooks, MCP server and skill into the harness's settings")
     .option("--agent <name>", "the name to record under, in place of each workspace's folder name")
     .action(
@@ -27,10 +27,8 @@ export function addSetupCommand(program: Command, act: Act): void {
         const settings = await readConfig(invocation.paths);
         const { config } = invocation.paths;
         const where = `The config is ${oneLine(config)}${existsSync(config) ? "" : ", which you will need to create"}.`;
-        // All of Slack's steps can be pasted as its manifest, so this is a comment there.
-        const steps =
-          target === "slack" ? `${slackSetup(settings)}#\n# ` : `${discordSetup(settings, invocation.env)}\n\n`;
-        process.stdout.write(`${steps}${where}\n`);
+        const { setup } = await ADAPTERS[target as PlatformName]();
+        process.stdout.write(`${setup(settings, invocation.env, where)}\n`);
         return EXIT.done;
       }),
     );

@@ -1,12 +1,18 @@
+import { isPlatform } from "../src/config/platforms.ts";
 import type { Core } from "../src/core.ts";
 import { code, type Reply, reply, text } from "../src/reply.ts";
 import type { Caller } from "./chat.ts";
 import type { Right } from "./command.ts";
 
-/** The most that the caller may do. In chat that is nothing until the config names them. */
+/** The most that the caller may do. That is nothing, unless a rule here or the config says otherwise. */
 export async function rightOf(caller: Caller, { settings }: Core): Promise<Right | undefined> {
-  if (caller.platform !== "slack" && caller.platform !== "discord") return "triage";
-  const { operators, viewers } = settings[caller.platform];
+  const { platform } = caller;
+  // Whoever has the terminal or the operator's token could edit the ledgers and the config anyway.
+  if (platform === "terminal" || platform === "http") return "triage";
+  // An agent's name is what confines it to its own entries.
+  if (platform === "agent") return caller.agent === undefined ? undefined : "triage";
+  if (!isPlatform(platform)) return undefined;
+  const { operators, viewers } = settings[platform];
   if (await isAmong(caller, operators)) return "triage";
   return (await isAmong(caller, viewers)) ? "read" : undefined;
 }

@@ -1,4 +1,5 @@
 import type { Scope } from "../src/backlog/view.ts";
+import type { PlatformName } from "../src/config/platforms.ts";
 import type { Reply } from "../src/reply.ts";
 
 /** All that an adapter needs of the commands. Neither call rejects: a failure comes back as a reply. */
@@ -10,8 +11,8 @@ export interface Chat {
 }
 
 export interface Caller {
-  /** The Slack and Discord callers are checked against the config; the others were let in by their adapter. */
-  platform: "slack" | "discord" | "terminal" | "http" | "agent";
+  /** A chat platform's callers are checked against the config. "http" is whoever holds the operator's token. */
+  platform: PlatformName | "terminal" | "http" | "agent";
   id: string;
   name: string;
   /** Whether the caller is in this Slack user group or has this Discord role. */

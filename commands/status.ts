@@ -1,5 +1,6 @@
 import { type DestinationHealth, deliveryHealth, failingMessage } from "../src/alerts/health.ts";
 import { allDestinations, TERMINAL } from "../src/alerts/routing.ts";
+import { CHANNEL_KEYS } from "../src/config/platforms.ts";
 import type { Core } from "../src/core.ts";
 import type { Ledger } from "../src/ledger/store.ts";
 import { type Block, heading, type Row, reply, rows, text, warning } from "../src/reply.ts";
@@ -29,7 +30,7 @@ export const status: Command<true> = {
         rows(backlog.ledgers.map((ledger) => ledgerRow(ledger, now))),
         heading("Alerts"),
         rows(destinations.map((destination) => destinationRow(destination, now))),
-        destinations.length === 0 && text("No destination is set. Name slack.channel, discord.channel or a route."),
+        destinations.length === 0 && text(`No destination is set. Name ${CHANNEL_KEYS} or a route.`),
         mutes.length > 0 && heading("Mutes"),
         muteRows(context),
         ...(await deliveryWarnings(core)),

@@ -25,7 +25,7 @@ function inviteLink(application: string, guild: string | undefined): string {
 }
 
 /** The steps that remain before `/friction` answers in Discord. Uses no network. */
-export function discordSetup({ discord }: Settings, env: NodeJS.ProcessEnv): string {
+export function discordSetup({ discord }: Settings, env: NodeJS.ProcessEnv, configNote: string): string {
   const token = tokenIn(env);
   const application = applicationId(token);
   const missing = [
@@ -52,5 +52,5 @@ export function discordSetup({ discord }: Settings, env: NodeJS.ProcessEnv): str
     ],
     ["Check it with `friction doctor`, run `friction serve`, and type /friction in your server."],
   ].filter((step) => step !== false);
-  return steps.map((lines, index) => `${index + 1}. ${lines.join("\n   ")}`).join("\n\n");
+  return [...steps.map((lines, index) => `${index + 1}. ${lines.join("\n   ")}`), configNote].join("\n\n");
 }

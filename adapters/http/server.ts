@@ -1,4 +1,3 @@
-import type { RequestListener } from "node:http";
 import swagger from "@fastify/swagger";
 import Fastify from "fastify";
 import { jsonSchemaTransform, validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
@@ -8,6 +7,7 @@ import type { Core } from "../../src/core.ts";
 import type { Fleet } from "../../src/fleet/fleet.ts";
 import { Hub } from "../../src/hub/hub.ts";
 import { MINUTE } from "../../src/text/time.ts";
+import type { PlatformRoute } from "../platform.ts";
 import type { App } from "./app.ts";
 import { requireTokens } from "./auth.ts";
 import { readJsonBodies } from "./body.ts";
@@ -22,11 +22,11 @@ import { addHook } from "./hook.ts";
 import { addList } from "./list.ts";
 import { addMcp } from "./mcp.ts";
 import { addMetrics } from "./metrics.ts";
+import { addPlatformRoute } from "./platform-route.ts";
 import { addPush } from "./push.ts";
 import { dropEmptyParameters } from "./query.ts";
 import { addResolve } from "./resolve.ts";
 import { addSettings } from "./settings.ts";
-import { addSlack } from "./slack.ts";
 
 const PREFIXES = ["/api/plugins/friction", "/api/friction"];
 
@@ -36,8 +36,7 @@ export interface HttpOptions {
   fleet: Fleet;
   operatorToken: string;
   consoleFolder: string;
-  /** Present in Slack's HTTP mode. */
-  slackListener?: RequestListener;
+  platformRoutes?: PlatformRoute[];
   heartbeatMs?: number;
 }
 
@@ -58,7 +57,7 @@ export function createApp(): App {
 }
 
 export async function addRoutes(app: App, options: HttpOptions): Promise<void> {
-  const { core, chat, slackListener } = options;
+  const { core, chat, platformRoutes = [] } = options;
   answerErrors(app, core.log);
   readJsonBodies(app);
   await addSecurityHeaders(app);
@@ -83,7 +82,7 @@ export async function addRoutes(app: App, options: HttpOptions): Promise<void> {
     await addPush(api, () => (hub ??= new Hub(core)));
   };
   for (const prefix of PREFIXES) await app.register(addApi, { prefix });
-  if (slackListener) await addSlack(app, slackListener);
+  for (const route of platformRoutes) await addPlatformRoute(app, route);
   await addConsoleFiles(app, options.consoleFolder);
 }
 

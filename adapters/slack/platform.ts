@@ -1,8 +1,7 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
 import { App, HTTPReceiver, type Receiver, SocketModeReceiver } from "@slack/bolt";
 import { SECOND } from "../../src/text/time.ts";
 import { within } from "../../src/within.ts";
-import type { Platform, PlatformOptions } from "../platform.ts";
+import type { Platform, PlatformOptions, PlatformRoute } from "../platform.ts";
 import { BOT_TOKEN_FIX, NO_TRANSPORT_FIX, readCredentials } from "./credentials.ts";
 import { explained, failureOf } from "./failure.ts";
 import { createMembership } from "./groups.ts";
@@ -18,13 +17,8 @@ const BODY_LIMIT = 1024 * 1024;
 /** How long `stop` waits for answers and posts under way. */
 const GRACE = 2 * SECOND;
 
-export interface SlackPlatform extends Platform {
-  /** Present in HTTP mode. Mount it at POST /slack/events and leave the body unread: the signature covers its bytes. */
-  requestListener?(request: IncomingMessage, response: ServerResponse): void;
-}
-
 /** `timeLimit` bounds each request to Slack and each attempt to connect. */
-export function createSlack(options: PlatformOptions, timeLimit = TIME_LIMIT): SlackPlatform {
+export function createSlack(options: PlatformOptions, timeLimit = TIME_LIMIT): Platform {
   const credentials = readCredentials(options.env);
   const { botToken, appToken, signingSecret } = credentials;
   const log = slackLog(options.log, credentials);
@@ -88,7 +82,7 @@ export function createSlack(options: PlatformOptions, timeLimit = TIME_LIMIT): S
       post: (channel, post) => underWay.track(notifier.post(channel, post)),
       edit: (channel, postId, post) => underWay.track(notifier.edit(channel, postId, post)),
     },
-    requestListener: http && mountable(http),
+    route: http && routeOf(http),
     async start() {
       const [commands, bot] = await Promise.all([commandsState(), botState()]);
       return `Slack: ${commands.replace(/\.$/, "")}; ${bot}`;
@@ -101,13 +95,15 @@ export function createSlack(options: PlatformOptions, timeLimit = TIME_LIMIT): S
   };
 }
 
-/** Bolt's listener throws on any other path or method, and leaves the request hanging. */
-function mountable(receiver: HTTPReceiver) {
-  return (request: IncomingMessage, response: ServerResponse) => {
+const routeOf = (receiver: HTTPReceiver): PlatformRoute => ({
+  path: EVENTS_PATH,
+  summary: "Commands and buttons, signed by Slack",
+  listener(request, response) {
     try {
       receiver.requestListener(request, response);
     } catch {
+      // Bolt throws on any other path or method, and would leave the request hanging.
       response.writeHead(404).end();
     }
-  };
-}
+  },
+});

@@ -35,7 +35,7 @@ function manifest(settings: Settings) {
 }
 
 /** What `friction setup slack` prints. The steps are YAML comments, so all of it can be pasted as the manifest. */
-export function slackSetup(settings: Settings): string {
+export function slackSetup(settings: Settings, _env: NodeJS.ProcessEnv, configNote: string): string {
   const requestUrl = (settings.http.public_url ?? "https://YOUR-HOST").replace(/\/+$/, "") + EVENTS_PATH;
   return `# 1. At https://api.slack.com/apps choose Create New App, From a manifest, YAML, and paste this:
 
@@ -54,5 +54,6 @@ ${stringify(manifest(settings))}
 # For HTTP in place of Socket Mode, skip step 2, switch Socket Mode off and set SLACK_SIGNING_SECRET (Basic
 # Information). Give this as the Request URL under both Slash Commands and Interactivity:
 #   ${requestUrl}
-`;
+#
+# ${configNote}`;
 }

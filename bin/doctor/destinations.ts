@@ -1,36 +1,24 @@
 import { randomBytes } from "node:crypto";
 import type { Finding } from "../../adapters/platform.ts";
+import { ADAPTERS, hasAnyVariable, loadPlatforms, stopPlatforms } from "../../adapters/platforms.ts";
 import { deliveryHealth, PASSING_FIX } from "../../src/alerts/health.ts";
 import { testMessage } from "../../src/alerts/message.ts";
 import { allDestinations, type Destination } from "../../src/alerts/routing.ts";
+import { CHANNEL_KEYS, PLATFORM_NAMES } from "../../src/config/platforms.ts";
 import type { Settings } from "../../src/config/schema.ts";
 import type { Core } from "../../src/core.ts";
 import { ago } from "../../src/text/time.ts";
 import { openChat } from "../open-chat.ts";
 import { outletOf } from "../serve/destinations.ts";
-import { loadPlatforms } from "../serve/platforms.ts";
-
-const PLATFORMS = [
-  {
-    type: "slack",
-    variables: ["SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"],
-    load: async () => (await import("../../adapters/slack/check.ts")).checkSlack,
-  },
-  {
-    type: "discord",
-    variables: ["DISCORD_TOKEN"],
-    load: async () => (await import("../../adapters/discord/check.ts")).checkDiscord,
-  },
-] as const;
 
 /** Tokens, channel access and operators, for each platform that has a token or is named in the config. */
 export async function checkPlatforms(settings: Settings, env: NodeJS.ProcessEnv): Promise<Finding[]> {
   const destinations = allDestinations(settings);
-  const checks = PLATFORMS.map(async ({ type, variables, load }): Promise<Finding[]> => {
+  const checks = PLATFORM_NAMES.map(async (type): Promise<Finding[]> => {
     const channels = destinations.filter((to) => to.type === type).map(({ channel }) => channel);
     const { operators } = settings[type];
-    if (channels.length + operators.length === 0 && !variables.some((name) => env[name])) return [];
-    const findings = await (await load())(settings, env, channels);
+    if (channels.length + operators.length === 0 && !hasAnyVariable(type, env)) return [];
+    const findings = await (await ADAPTERS[type]()).check(settings, env, channels);
     if (operators.length > 0) return findings;
     const text = `Nobody is named in ${type}.operators, so nobody can resolve or mute there`;
     return [...findings, { ok: false, text, fix: `Add your user id to ${type}.operators in the config.` }];
@@ -38,7 +26,7 @@ export async function checkPlatforms(settings: Settings, env: NodeJS.ProcessEnv)
   const findings = (await Promise.all(checks)).flat();
   if (findings.length === 0) return [{ ok: true, text: "No chat platform is set, so alerts print on the terminal" }];
   if (destinations.length > 0) return findings;
-  const fix = "Set slack.channel, discord.channel or alerts.routes in the config.";
+  const fix = `Set ${CHANNEL_KEYS} or alerts.routes in the config.`;
   return [...findings, { ok: false, text: "No channel gets alerts", fix }];
 }
 
@@ -77,6 +65,6 @@ export async function sendTests(core: Core, env: NodeJS.ProcessEnv): Promise<Fin
   try {
     return await Promise.all(destinations.map(sendTo));
   } finally {
-    await Promise.all([platforms.slack?.stop(), platforms.discord?.stop()]);
+    await stopPlatforms(platforms);
   }
 }

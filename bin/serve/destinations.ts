@@ -1,3 +1,4 @@
+import { missingVariables } from "../../adapters/platforms.ts";
 import { webhookOutlet } from "../../adapters/webhook/notifier.ts";
 import type { Notifier, Outlet } from "../../src/alerts/notifier.ts";
 import { type Destination, defaultChannels, TERMINAL } from "../../src/alerts/routing.ts";
@@ -5,20 +6,15 @@ import type { Server } from "./server.ts";
 
 type Ways = Pick<Server, "core" | "env" | "platforms" | "screen">;
 
-const NEEDS = {
-  slack: "SLACK_BOT_TOKEN and SLACK_APP_TOKEN (or SLACK_SIGNING_SECRET)",
-  discord: "DISCORD_TOKEN",
-};
-
 /** The notifier that reaches a destination from this process. */
 export function outletOf({ type, secretEnv }: Destination, { core, env, platforms, screen }: Ways): Outlet {
   if (type === "webhook") return webhookOutlet({ secretEnv, env, clock: core.clock });
   if (type === "terminal") return screen ?? { status: "refused", error: "no terminal", fix: "Serve with --chat." };
-  const fix = `Set ${NEEDS[type]}, then restart. "friction setup ${type}" has the steps.`;
+  const fix = `Set ${missingVariables(type, env)}, then restart. "friction setup ${type}" has the steps.`;
   return platforms[type]?.notifier ?? { status: "refused", error: "its token is not set", fix };
 }
 
-/** `slack.channel`, `discord.channel` and the terminal, as far as they can be reached with the settings now in force. */
+/** Each platform's default channel and the terminal, as far as they can be reached with the settings now in force. */
 export function defaultDestinations(server: Ways): { name: string; channel: string; notifier: Notifier }[] {
   return [...defaultChannels(server.core.settings), TERMINAL].flatMap((destination) => {
     const outlet = outletOf(destination, server);

@@ -1,5 +1,6 @@
 import { digestPost } from "../../commands/insight/digest.ts";
 import { View } from "../../src/backlog/view.ts";
+import { CHANNEL_KEYS } from "../../src/config/platforms.ts";
 import type { Core } from "../../src/core.ts";
 import { messageOf } from "../../src/errors.ts";
 import { createQueue } from "../../src/files/queue.ts";
@@ -35,7 +36,7 @@ function digestBanner(server: Server): string[] {
     const next = cronOf(server.core.settings.digest)?.nextRun();
     if (!next) return [];
     const names = defaultDestinations(server).map(({ name }) => name);
-    if (names.length === 0) return ["Digest: nowhere to post it; set slack.channel or discord.channel."];
+    if (names.length === 0) return [`Digest: nowhere to post it; set one of ${CHANNEL_KEYS}.`];
     return [`Digest: next at ${showTime(next.getTime())}, to ${names.join(" and ")}`];
   } catch (error) {
     return [`Digest: off. ${messageOf(error)}`];

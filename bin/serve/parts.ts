@@ -1,4 +1,4 @@
-import type { Platform } from "../../adapters/platform.ts";
+import { stopPlatforms } from "../../adapters/platforms.ts";
 import type { Core } from "../../src/core.ts";
 import { keepCurrent } from "../../src/keep-current.ts";
 import { plural } from "../../src/text/words.ts";
@@ -9,13 +9,10 @@ import { startWeb } from "./web.ts";
 
 const follow: Part = async ({ core }) => ({ banner: ledgerLines(core), stop: keepCurrent(core) });
 
-const connect: Part = async ({ platforms }) => {
-  const all: Platform[] = Object.values(platforms);
-  return {
-    banner: await Promise.all(all.map((platform) => platform.start())),
-    stop: async () => void (await Promise.all(all.map((platform) => platform.stop()))),
-  };
-};
+const connect: Part = async ({ platforms }) => ({
+  banner: await Promise.all(Object.values(platforms).map((platform) => platform.start())),
+  stop: () => stopPlatforms(platforms),
+});
 
 /** Alerts come first, since they refuse to start beside a second server. */
 export const PARTS: Part[] = [startAlerts, follow, startWeb, connect, startInsight];

@@ -1,7 +1,9 @@
 import { pino } from "pino";
+import { loadPlatforms } from "../../adapters/platforms.ts";
 import { localCaller } from "../../adapters/terminal/caller.ts";
 import { startTerminalChat } from "../../adapters/terminal/chat.ts";
 import { Screen } from "../../adapters/terminal/screen.ts";
+import { PLATFORM_NAMES } from "../../src/config/platforms.ts";
 import { isFirstToHear } from "../../src/hub/first-to-hear.ts";
 import type { Log } from "../../src/log.ts";
 import { inert } from "../../src/text/inert.ts";
@@ -10,7 +12,7 @@ import { EXIT, type Invocation } from "../invocation.ts";
 import { openChat } from "../open-chat.ts";
 import { databases, openCore } from "../open-core.ts";
 import { plainLog } from "../plain-log.ts";
-import { importPlatforms, loadPlatforms } from "./platforms.ts";
+import { PARTS } from "./parts.ts";
 import type { Part, Server } from "./server.ts";
 
 /** Runs until a signal arrives or the terminal chat ends. */
@@ -29,8 +31,7 @@ export async function serve(
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, end);
   process.on("unhandledRejection", (error) => log.error(`Unexpected failure: ${(error as Error)?.stack ?? error}`));
 
-  // A large ledger is parsed on a second thread, which leaves this one time for the slow imports.
-  const [core, { PARTS }] = await Promise.all([openCore(invocation, log), import("./parts.ts"), importPlatforms(env)]);
+  const core = await openCore(invocation, log);
   const stops: (() => unknown)[] = [() => core.close()];
   try {
     const chat = openChat(core, env);
@@ -46,7 +47,8 @@ export async function serve(
       stops.unshift(part.stop);
       banner.push(...part.banner);
     }
-    if (isAlone) banner.push('No chat platform is set; "friction setup slack" or "friction setup discord" adds one.');
+    const setups = PLATFORM_NAMES.map((name) => `"friction setup ${name}"`).join(" or ");
+    if (isAlone) banner.push(`No chat platform is set; ${setups} adds one.`);
     if (hasChat) banner.push("Terminal: Enter lists the worst friction, help lists the commands, and Ctrl-D quits.");
     screen.print(inert([...banner, "frictiond is ready"].join("\n")));
     if (hasChat) {

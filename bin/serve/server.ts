@@ -1,4 +1,4 @@
-import type { Platform } from "../../adapters/platform.ts";
+import type { Platforms } from "../../adapters/platforms.ts";
 import type { Screen } from "../../adapters/terminal/screen.ts";
 import type { Dispatcher } from "../../commands/dispatch.ts";
 import type { Core } from "../../src/core.ts";
@@ -11,11 +11,6 @@ export interface Server {
   platforms: Platforms;
   /** Present when alerts are printed here: in the terminal chat, or when no platform is set. */
   screen: Screen | undefined;
-}
-
-export interface Platforms {
-  slack?: Platform;
-  discord?: Platform;
 }
 
 /** Starts one part of the server. If it throws, the parts before it are stopped and the server does not start. */

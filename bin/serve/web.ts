@@ -2,7 +2,6 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { close, listen } from "../../adapters/http/listen.ts";
 import { addRoutes, createApp } from "../../adapters/http/server.ts";
-import type { SlackPlatform } from "../../adapters/slack/platform.ts";
 import { pathsFrom } from "../../src/config/paths.ts";
 import { operatorToken } from "../../src/tokens/tokens.ts";
 import { fleetServices } from "../fleet-services.ts";
@@ -23,7 +22,7 @@ export const startWeb: Part = async ({ core, chat, env, platforms }) => {
     operatorToken: token,
     // Once built, this file is in chunks/.
     consoleFolder: fileURLToPath(new URL("../console", import.meta.url)),
-    slackListener: (platforms.slack as SlackPlatform | undefined)?.requestListener,
+    platformRoutes: Object.values(platforms).flatMap(({ route }) => route ?? []),
   });
   const url = await listen(app, core.settings.http);
 

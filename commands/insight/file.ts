@@ -1,4 +1,5 @@
 import { type Selection, select } from "../../src/backlog/triage.ts";
+import { isPlatform } from "../../src/config/platforms.ts";
 import { FrictionError } from "../../src/errors.ts";
 import { asMarkdown, type Draft, draftIssue } from "../../src/insight/draft.ts";
 import { filedUrl, fileOnce } from "../../src/insight/filing.ts";
@@ -27,7 +28,7 @@ export interface FileArgs {
  */
 const LONGEST_URL = { chat: 3000, elsewhere: 6000 };
 
-export const isInChat = ({ caller }: Context): boolean => caller.platform === "slack" || caller.platform === "discord";
+export const isInChat = ({ caller }: Context): boolean => isPlatform(caller.platform);
 
 /** The tracker, if this caller may create issues with it. */
 export const trackerFor = ({ services, mayTriage, caller }: Context): Tracker | undefined =>

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { matchForm } from "../backlog/match.ts";
+import { PLATFORM_NAMES, PLATFORMS, type PlatformName } from "../config/platforms.ts";
 import type { Route, Settings } from "../config/schema.ts";
 import type { Kind, Owner, Source } from "../ledger/entry.ts";
 
@@ -8,7 +9,7 @@ export interface Destination {
   /** Names it in stored records. Like `name`, it holds no secret. */
   id: string;
   name: string;
-  type: "slack" | "discord" | "webhook" | "terminal";
+  type: PlatformName | "webhook" | "terminal";
   /** A channel id, or a webhook's whole address, which must never be shown. */
   channel: string;
   mention?: string;
@@ -28,8 +29,8 @@ export interface Traits {
 export const TERMINAL: Destination = { id: "terminal", name: "Terminal", type: "terminal", channel: "" };
 
 /** The channels that get whatever no route takes. */
-export function defaultChannels({ slack, discord }: Settings): Destination[] {
-  return [{ slack: slack.channel }, { discord: discord.channel }].flatMap(destinationOf);
+export function defaultChannels(settings: Settings): Destination[] {
+  return PLATFORM_NAMES.flatMap((name) => destinationOf({ [name]: settings[name].channel }));
 }
 
 /** Every destination that the settings name, once. */
@@ -56,10 +57,12 @@ function matcher({ text, ...exact }: Route["match"]): (traits: Traits) => boolea
     (needle === undefined || matchForm(traits.summary).includes(needle));
 }
 
-function destinationOf({ slack, discord, webhook, mention, secret_env }: Route["to"][number]): Destination[] {
-  if (slack) return [{ id: `slack:${slack}`, name: `Slack ${slack}`, type: "slack", channel: slack, mention }];
-  if (discord) {
-    return [{ id: `discord:${discord}`, name: `Discord ${discord}`, type: "discord", channel: discord, mention }];
+function destinationOf(to: Route["to"][number]): Destination[] {
+  const { webhook, mention, secret_env } = to;
+  for (const type of PLATFORM_NAMES) {
+    const channel = to[type];
+    if (channel)
+      return [{ id: `${type}:${channel}`, name: `${PLATFORMS[type].title} ${channel}`, type, channel, mention }];
   }
   if (!webhook) return [];
   // The path and query are often the credential, so a digest tells two hooks on one host apart.

@@ -1,3 +1,4 @@
+import { byPlatform } from "./platforms.ts";
 import type { Settings } from "./schema.ts";
 
 export const CONFIG_LIMIT = 1024 * 1024;
@@ -17,8 +18,7 @@ export const DEFAULTS: Settings = {
   },
   agents: {},
   ledgers: undefined,
-  slack: { operators: [], viewers: [] },
-  discord: { operators: [], viewers: [] },
+  ...byPlatform(() => ({ operators: [], viewers: [] })),
   http: { host: "127.0.0.1", port: 7380 },
   alerts: { detail: false, repeat_after: 4 * 3_600_000, routes: [] },
   fleet: { members: [] },

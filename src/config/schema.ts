@@ -1,6 +1,14 @@
 import * as z from "zod/mini";
 import { KINDS, OWNERS, SOURCES } from "../ledger/entry.ts";
 import { parseDuration } from "../text/time.ts";
+import {
+  byPlatform,
+  type IdForm,
+  PLATFORM_NAMES,
+  PLATFORMS,
+  type PlatformName,
+  type PlatformSettings,
+} from "./platforms.ts";
 
 /** Converts what YAML gave; `undefined` from `read` reports what was `expected`. */
 function scalar<T>(expected: string, read: (text: string) => T | undefined) {
@@ -47,11 +55,7 @@ const url = scalar("an http:// or https:// address", (text) =>
 );
 const duration = scalar("a duration such as 30m, 4h or 7d", parseDuration);
 const variable = matching("the name of an environment variable", /^[A-Za-z_]\w*$/);
-const slackId = (what: string) => matching(`a Slack ${what}`, /^[A-Z][A-Z0-9_]+$/);
-const slackChannel = slackId("channel id such as C012AB3CD, which is at the foot of the channel's details");
-const slackMember = matching('a Slack user or user-group id such as U012AB3CD, or "*"', /^([A-Z][A-Z0-9_]+|\*)$/);
-const discordId = matching("a Discord id, all digits (turn on Developer Mode, then Copy ID)", /^\d{1,20}$/);
-const discordMember = matching('a Discord user or role id, all digits, or "*"', /^(\d{1,20}|\*)$/);
+const id = ({ expected, pattern }: IdForm) => matching(expected, pattern);
 const repository = scalar("owner/name", (text) => {
   const path = text.replace(/^(https?:\/\/)?(www\.)?github\.com\//i, "").replace(/(\.git)?\/*$/, "");
   return /^([\w.-]+\/[\w.-]+)?$/.test(path) ? path : undefined;
@@ -77,13 +81,18 @@ const matchKeys = {
   tool: name,
   text: name,
 };
-const toKeys = { slack: slackChannel, discord: discordId, webhook: url, mention: name, secret_env: variable };
+const toKeys = {
+  ...byPlatform((platform) => id(PLATFORMS[platform].channel)),
+  webhook: url,
+  mention: name,
+  secret_env: variable,
+};
 const destination = z
   .partial(z.strictObject(toKeys))
   .check(
     z.refine(
-      (to) => [to.slack, to.discord, to.webhook].filter(Boolean).length === 1,
-      "expected exactly one of slack, discord and webhook",
+      (to) => [...PLATFORM_NAMES.map((platform) => to[platform]), to.webhook].filter(Boolean).length === 1,
+      `expected exactly one of ${PLATFORM_NAMES.join(", ")} and webhook`,
     ),
   );
 const route = z.strictObject({ match: z._default(z.partial(z.strictObject(matchKeys)), {}), to: list(destination) });
@@ -95,16 +104,18 @@ const ledger = z.pipe(
   z.strictObject(ledgerKeys),
 );
 
+function platformKeys(platform: PlatformName) {
+  const { member, channel, ownKeys } = PLATFORMS[platform];
+  const members = list(
+    scalar(`${member.expected}, or "*"`, (text) => (text === "*" || member.pattern.test(text) ? text : undefined)),
+  );
+  const own = Object.entries<IdForm>(ownKeys).map(([key, form]) => [key, id(form)] as const);
+  return { ...Object.fromEntries(own), operators: members, viewers: members, channel: id(channel), api_url: url };
+}
+
 const sections = {
   friction: frictionKeys,
-  slack: { operators: list(slackMember), viewers: list(slackMember), channel: slackChannel, api_url: url },
-  discord: {
-    guild: discordId,
-    operators: list(discordMember),
-    viewers: list(discordMember),
-    channel: discordId,
-    api_url: url,
-  },
+  ...byPlatform(platformKeys),
   http: { host: name, port: whole(0, 65535), public_url: url },
   alerts: { detail: flag, repeat_after: duration, routes: list(route) },
   fleet: { members: list(member) },
@@ -117,21 +128,12 @@ export type FrictionSettings = z.output<z.ZodMiniObject<typeof frictionKeys>>;
 export type Route = z.output<typeof route>;
 export type Member = z.output<typeof member>;
 
-interface ChatSettings {
-  operators: string[];
-  viewers: string[];
-  channel?: string;
-  api_url?: string;
-}
-
 /** Keys are spelled as in the file. Durations are milliseconds, and paths are absolute. */
-export interface Settings {
+export interface Settings extends PlatformSettings {
   friction: FrictionSettings;
   agents: Record<string, Partial<FrictionSettings>>;
   /** Undefined when the key is absent, which follows protoAgent's usual places. */
   ledgers?: z.output<typeof ledger>[];
-  slack: ChatSettings;
-  discord: ChatSettings & { guild?: string };
   http: { host: string; port: number; public_url?: string };
   alerts: { detail: boolean; repeat_after: number; routes: Route[] };
   fleet: { members: Member[] };
@@ -145,8 +147,7 @@ export const schemaWith = (defaults: Settings): z.ZodMiniType<Settings> =>
     friction: section(sections.friction, defaults.friction),
     agents: z._default(z.record(z.string(), z.partial(z.strictObject(frictionKeys))), {}),
     ledgers: z.optional(list(ledger)),
-    slack: section(sections.slack, defaults.slack),
-    discord: section(sections.discord, defaults.discord),
+    ...byPlatform((platform) => section(sections[platform], defaults[platform])),
     http: section(sections.http, defaults.http),
     alerts: section(sections.alerts, defaults.alerts),
     fleet: section(sections.fleet, defaults.fleet),

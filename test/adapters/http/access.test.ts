@@ -11,7 +11,11 @@ const FOR_AGENTS =
 
 function serveEverything(home = makeHome()) {
   put(home.path("console/index.html"), "<title>console</title>");
-  return serveHere(home, { slackListener: (_request, response) => response.end() });
+  return serveHere(home, {
+    platformRoutes: [
+      { path: "/slack/events", summary: "Signed by Slack", listener: (_request, response) => response.end() },
+    ],
+  });
 }
 
 test("every route but the public ones refuses a missing or wrong token", async () => {

@@ -35,7 +35,7 @@ test.each([
 });
 
 test("all that setup prints is a manifest, with only the scopes that the config needs", () => {
-  const manifest = (config) => parse(slackSetup(schema.parse(config)));
+  const manifest = (config) => parse(slackSetup(schema.parse(config), {}, ""));
   expect(manifest({})).toMatchObject({
     features: { slash_commands: [{ command: "/friction", should_escape: true }] },
     oauth_config: { scopes: { bot: ["commands", "chat:write"] } },

@@ -12,7 +12,7 @@ async function overHttp(options = {}) {
   server.addContentTypeParser("*", (_request, _body, done) => done(null));
   server.post("/slack/events", (request, response) => {
     response.hijack();
-    parts.slack.requestListener(request.raw, response.raw);
+    parts.slack.route.listener(request.raw, response.raw);
   });
   parts.fake.requestUrl = `${await server.listen({ host: "127.0.0.1", port: 0 })}/slack/events`;
   onTestFinished(() => server.close());
@@ -101,10 +101,10 @@ test("HTTP refuses bad, stale and missing signatures and oversized bodies", asyn
 
 test("the HTTP listener answers 404 off its path, and Socket Mode has none", async () => {
   const { slack } = await startedSlack({ env: (fake) => fake.httpEnv });
-  const server = createServer(slack.requestListener).listen(0, "127.0.0.1");
+  const server = createServer(slack.route.listener).listen(0, "127.0.0.1");
   onTestFinished(() => void server.close());
   await once(server, "listening");
   expect((await fetch(`http://127.0.0.1:${server.address().port}/other`)).status).toBe(404);
   const both = await startedSlack({ env: (fake) => ({ ...fake.httpEnv, ...fake.env }) });
-  expect(both.slack.requestListener).toBeUndefined();
+  expect(both.slack.route).toBeUndefined();
 });
