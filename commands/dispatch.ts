@@ -1,4 +1,5 @@
-import { ownedBy, View } from "../src/backlog/view.ts";
+import { ownedBy } from "../src/backlog/ownership.ts";
+import { View } from "../src/backlog/view.ts";
 import type { Core } from "../src/core.ts";
 import { FrictionError, messageOf } from "../src/errors.ts";
 import { note, type Reply, reply, text, warning } from "../src/reply.ts";
@@ -23,7 +24,7 @@ export interface Dispatcher extends Chat {
 /** Text in, a reply out: checks who asks, finds the verb, and turns any failure into words. */
 export function createChat(core: Core, services: Services): Dispatcher {
   function contextFor(caller: Caller, right: Right, options: RunOptions): Context {
-    const scope = caller.scope ?? (caller.agent === undefined ? undefined : ownedBy(caller.agent));
+    const scope = caller.scope ?? (caller.agent === undefined ? undefined : ownedBy({ name: caller.agent }));
     const view = new View(core.backlog, scope);
     const mayTriage = right === "triage";
     return {

@@ -1,4 +1,4 @@
-import { agentsOf } from "../src/backlog/list.ts";
+import { agentLabelsOf } from "../src/backlog/list.ts";
 import type { Resolution, Signal } from "../src/backlog/signal.ts";
 import type { Block, CommandAction, Row } from "../src/reply.ts";
 import { actions, note, warning } from "../src/reply.ts";
@@ -23,7 +23,7 @@ function whenAndWho({ time, by }: Resolution, now: number): string {
 
 /** A signal as a row with no button. */
 export function plainRow(signal: Signal, { view, now }: Context): Row {
-  const agents = agentsOf(signal).map(({ name }) => clip(name, 40));
+  const agents = agentLabelsOf(signal, view).map(({ name }) => clip(name, 40));
   const notes = [someOf(agents, 3), ago(signal.lastSeen, now)];
   if (signal.regressed) notes.push("regressed");
   if (signal.subject.muted) notes.push("muted");

@@ -1,6 +1,7 @@
 import { append } from "../../commands/agent/record.ts";
 import { workingState } from "../../commands/agent/working-state.ts";
 import type { Scope } from "../../src/backlog/view.ts";
+import { agentWithToken } from "../../src/capture/agent.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
 import type { Core } from "../../src/core.ts";
 import { messageOf } from "../../src/errors.ts";
@@ -23,8 +24,7 @@ export function serveHook(
   { core, agent: name, scope }: ServeHookOptions,
 ): Promise<HookOutput | undefined> {
   return answerHook(harness, payload, {
-    // The folder may be on another machine, so it is never looked for on this one.
-    agentAt: (cwd) => ({ name: name ?? (folderName(cwd) || harness), workspace: cwd || undefined }),
+    agentAt: (cwd) => ({ ...agentWithToken(name ?? (folderName(cwd) || harness)), workspace: cwd || undefined }),
     async settings(agent) {
       await core.config.refresh();
       return settingsFor(core.settings, agent);

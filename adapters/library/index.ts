@@ -6,7 +6,7 @@ import { type Review, type ReviewOptions, review } from "../../commands/agent/re
 import { vent } from "../../commands/agent/vent.ts";
 import { workingState } from "../../commands/agent/working-state.ts";
 import { type FrictionEvent, subscribe } from "../../src/backlog/events.ts";
-import { ownedBy } from "../../src/backlog/view.ts";
+import { ownedBy } from "../../src/backlog/ownership.ts";
 import type { Vented } from "../../src/capture/vent.ts";
 import { FrictionError } from "../../src/errors.ts";
 import { keepCurrent } from "../../src/keep-current.ts";
@@ -96,7 +96,7 @@ function eventsAt(context: AgentContext) {
   return {
     add(subscriber: (event: FrictionEvent) => unknown) {
       const ifEnabled = (event: FrictionEvent) => settingsOf(context).enabled && subscriber(event);
-      const unsubscribe = subscribe(core.backlog, core.log, ifEnabled, ownedBy(agent.name));
+      const unsubscribe = subscribe(core.backlog, core.log, ifEnabled, ownedBy(agent));
       const leave = () => {
         unsubscribe();
         if (leavers.delete(leave) && leavers.size === 0) stopped = Promise.all([stopped, stopWatching?.()]);

@@ -7,7 +7,7 @@ import { inert } from "../../src/text/inert.ts";
 import { mask } from "../../src/text/secrets.ts";
 
 export interface FrictionOptions {
-  /** By default `FRICTION_AGENT`, else the workspace's folder name. */
+  /** By default `FRICTION_AGENT`, else the name of the repository that `cwd` is in. */
   agent?: string;
   /** The workspace is this folder's git root. By default, the working directory. */
   cwd?: string;
@@ -26,8 +26,8 @@ export const logOf = ({ log }: FrictionOptions): Log => log ?? { info() {}, warn
 /** A `harness` runs us inside its agent, where nobody would see a bad config rejected. */
 export async function openContext(options: FrictionOptions, harness?: string): Promise<AgentContext> {
   const { env = process.env, cwd = process.cwd() } = options;
-  const found = agentFrom(env, cwd);
-  const agent = { ...found, name: options.agent?.trim() || found.name, harness: harness ?? found.harness };
+  const found = agentFrom({ ...env, FRICTION_AGENT: options.agent?.trim() || env.FRICTION_AGENT }, cwd);
+  const agent = { ...found, harness: harness ?? found.harness };
   const paths = pathsFrom(env, options.config);
   return { core: await Core.open({ paths, log: logOf(options), survivesBadConfig: harness !== undefined }), agent };
 }

@@ -2,12 +2,12 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { type AgentContext, catchUp, viewOf } from "../../commands/agent/context.ts";
 import { AGENT_TOOLS } from "../../commands/agent/tools.ts";
 import manifest from "../../package.json" with { type: "json" };
-import type { Agent } from "../../src/capture/agent.ts";
+import { type Agent, agentWithToken } from "../../src/capture/agent.ts";
 import { disabledNotice } from "../../src/capture/vent.ts";
 import { triagePrompt } from "../../src/insight/triage-prompt.ts";
 
 export interface McpOptions extends Omit<AgentContext, "agent"> {
-  /** A name alone, for an agent whose workspace is on another machine. */
+  /** A name alone is that of an agent's token. */
   agent: Agent | string;
   /** Offers only the tools that change nothing. */
   readOnly?: boolean;
@@ -15,7 +15,7 @@ export interface McpOptions extends Omit<AgentContext, "agent"> {
 
 /** One agent's MCP server, for any transport. It holds no state, so HTTP may make one for each request. */
 export function createMcpServer({ core, agent, scope, readOnly }: McpOptions): McpServer {
-  const context = { core, scope, agent: typeof agent === "string" ? { name: agent } : agent };
+  const context = { core, scope, agent: typeof agent === "string" ? agentWithToken(agent) : agent };
   const server = new McpServer({ name: "friction", version: manifest.version });
   for (const { name, description, isReadOnly, schema, run } of AGENT_TOOLS) {
     if (readOnly && !isReadOnly) continue;

@@ -11,7 +11,7 @@ import { agentSettings } from "./settings.ts";
 export async function record({ env, paths }: Invocation, report: Report): Promise<number> {
   const agent = agentFrom(env, process.cwd());
   const line = frictionLine(signedBy(agent, report), Date.now());
-  if (!settingsFor(await agentSettings(paths), agent.name).enabled) {
+  if (!settingsFor(await agentSettings(paths), agent).enabled) {
     plainLog().info(disabledNotice(agent));
     return EXIT.done;
   }

@@ -11,5 +11,5 @@ export async function state(invocation: Invocation): Promise<number> {
 }
 
 export async function readWorkingState({ paths }: Invocation, agent: Agent): Promise<string> {
-  return glance(agent.name, paths, await agentSettings(paths), plainLog(), Date.now());
+  return glance(agent, paths, await agentSettings(paths), plainLog(), Date.now());
 }

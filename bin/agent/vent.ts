@@ -23,7 +23,7 @@ export async function vent({ env, paths }: Invocation, given: Vent): Promise<num
   try {
     const agent = agentFrom(env, process.cwd());
     const { outcome, text } = await ventThrough(given, agent, {
-      isEnabled: settingsFor(await agentSettings(paths), agent.name).enabled,
+      isEnabled: settingsFor(await agentSettings(paths), agent).enabled,
       admit: admitToFile(paths.vents),
       record: (line) => appendLines(paths.ledger, `${line}\n`, { flush: true }),
       state: async () => (await import("../../src/state/file-state.ts")).fileState(paths.state),

@@ -1,4 +1,5 @@
-import { ownedBy, type Scope, View } from "../../src/backlog/view.ts";
+import { ownedBy } from "../../src/backlog/ownership.ts";
+import { type Scope, View } from "../../src/backlog/view.ts";
 import type { Agent } from "../../src/capture/agent.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
 import type { FrictionSettings } from "../../src/config/schema.ts";
@@ -12,10 +13,9 @@ export interface AgentContext {
   scope?: Scope;
 }
 
-export const viewOf = ({ core, agent, scope }: AgentContext): View =>
-  new View(core.backlog, scope ?? ownedBy(agent.name));
+export const viewOf = ({ core, agent, scope }: AgentContext): View => new View(core.backlog, scope ?? ownedBy(agent));
 
-export const settingsOf = ({ core, agent }: AgentContext): FrictionSettings => settingsFor(core.settings, agent.name);
+export const settingsOf = ({ core, agent }: AgentContext): FrictionSettings => settingsFor(core.settings, agent);
 
 /** Takes in what has changed, ledgers that have appeared included, and gives the agent's settings. */
 export async function catchUp(context: AgentContext): Promise<FrictionSettings> {

@@ -21,7 +21,8 @@ export function openSignalsOf(context: AgentContext): Iterable<Signal> {
   const { core, agent, scope } = context;
   const view = viewOf(context);
   const tallies = talliesOf(core);
-  let tally = tallies.get(agent.name);
+  const key = JSON.stringify([agent.name, agent.repo, agent.isNamed, agent.ledger]);
+  let tally = tallies.get(key);
   if (!tally || tally.scope !== scope || tally.settings !== core.settings) {
     const open = view.signals().filter((signal) => signal.open);
     tally = {
@@ -39,8 +40,8 @@ export function openSignalsOf(context: AgentContext): Iterable<Signal> {
   tally.stale.clear();
 
   // A map keeps the order of insertion, so its first agent is the one that asked longest ago.
-  tallies.delete(agent.name);
-  tallies.set(agent.name, tally);
+  tallies.delete(key);
+  tallies.set(key, tally);
   if (tallies.size > MOST_AGENTS) tallies.delete(tallies.keys().next().value as string);
   return tally.signals.values();
 }

@@ -3,6 +3,7 @@ import type { Entry, Key } from "../ledger/entry.ts";
 import type { Arrival, Change, Ledger } from "../ledger/store.ts";
 import type { Log } from "../log.ts";
 import type { Clock } from "../text/time.ts";
+import { Namesakes } from "./namesakes.ts";
 import { type IsMajorOwner, Occurrences } from "./occurrences.ts";
 import { LiveOverview } from "./overview.ts";
 import { type Order, worstFirst } from "./rank.ts";
@@ -31,6 +32,7 @@ const FEW_ENTRIES = 100;
 /** Folds the changes of any number of ledgers into signals. Read it through a `View`. */
 export class Backlog {
   readonly signals = new Signals();
+  readonly namesakes = new Namesakes();
   readonly overview = new LiveOverview(this.ordering(worstFirst), () => this.signals.all.values());
   ledgers: readonly Ledger[] = [];
   readonly #followed = new Map<Ledger, Occurrences>();
@@ -46,7 +48,7 @@ export class Backlog {
 
   /** Settles once all that the ledger holds is folded in, as `firstArrival`. */
   async follow(ledger: Ledger, firstArrival: Arrival = "history"): Promise<void> {
-    this.#followed.set(ledger, new Occurrences(ledger, this.#isMajorOwner, this.#clock));
+    this.#followed.set(ledger, new Occurrences(ledger, this.#isMajorOwner, this.#clock, this.namesakes));
     this.ledgers = [...this.#followed.keys()];
     let isFirst = true;
     await ledger.store.follow((change) => this.#fold(ledger, isFirst ? { ...change, arrival: firstArrival } : change));

@@ -1,8 +1,9 @@
+import { isCalled } from "../files/repository.ts";
 import type { Kind, Owner, Severity, Source } from "../ledger/entry.ts";
 import { startPace } from "../pace.ts";
 import { mask } from "../text/secrets.ts";
 import { holds, matchForm } from "./match.ts";
-import type { Signal, Subject } from "./signal.ts";
+import type { Origin, Signal, Subject } from "./signal.ts";
 import type { View } from "./view.ts";
 
 /** The filters of `list`, of the HTTP list and of `export`. */
@@ -26,10 +27,11 @@ export interface Filter {
 export function forAgent(view: View, agent: string | undefined): View {
   const name = agent?.toLowerCase();
   if (!name) return view;
-  const verdicts = new Map<string, boolean>();
+  const verdicts = new Map<Origin, boolean>();
   return view.narrow((origin) => {
-    if (!verdicts.has(origin.agent)) verdicts.set(origin.agent, origin.agent.toLowerCase() === name);
-    return verdicts.get(origin.agent) as boolean;
+    if (!verdicts.has(origin))
+      verdicts.set(origin, isCalled(name, origin.agent.toLowerCase(), origin.repo.toLowerCase()));
+    return verdicts.get(origin) as boolean;
   });
 }
 

@@ -85,7 +85,8 @@ function storedForm({ line, entry }: Masked, sentId: string, rank: number, now: 
     const resolved_by = entry.stamp && sender.signature;
     const isMachine = sender.kind === "push";
     const author = { agent: (isMachine && entry.agent) || sender.name, pushed_by: isMachine ? sender.name : undefined };
-    Object.assign(fields, { ...author, resolved_by, push_id: undefined, issue_url: undefined });
+    const sent_by = isMachine ? undefined : sender.name;
+    Object.assign(fields, { ...author, sent_by, resolved_by, push_id: undefined, issue_url: undefined });
   }
   // A date of ours or a cut would change the identity, and a sender's must not be able to equal another's.
   if (sender || entry.id !== sentId || (entry.id === "" && (isUndated || isCut))) {

@@ -3,7 +3,8 @@ import type { Kind, Severity } from "../ledger/entry.ts";
 import { formatTime } from "../text/time.ts";
 import { type Filter, filterSignals } from "./filter.ts";
 import { firstOf, type Sort } from "./rank.ts";
-import type { Signal } from "./signal.ts";
+import type { Origin, Signal } from "./signal.ts";
+import { counted } from "./tally.ts";
 import type { Scope, View } from "./view.ts";
 
 export interface Range {
@@ -80,6 +81,19 @@ export function agentsOf(signal: Pick<Signal, "agents">): { name: string; count:
   return agents.sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
 }
 
+/** `agentsOf` as operators are shown them, with repositories of one name told apart. */
+export function agentLabelsOf(signal: Signal, { backlog: { namesakes } }: View): { name: string; count: number }[] {
+  if (![...signal.agents.keys()].some((name) => namesakes.isShared(name))) return agentsOf(signal);
+  const byOrigin = new Map<Origin, number>();
+  for (const { origin } of counted(signal)) byOrigin.set(origin, (byOrigin.get(origin) ?? 0) + 1);
+  const agents = new Map<string, number>();
+  for (const [origin, count] of byOrigin) {
+    const label = namesakes.labelOf(origin);
+    agents.set(label, (agents.get(label) ?? 0) + count);
+  }
+  return agentsOf({ agents });
+}
+
 export async function itemsOf(view: View, signals: readonly Signal[]): Promise<Item[]> {
   const items = signals.map(
     (signal): Item => ({
@@ -95,7 +109,7 @@ export async function itemsOf(view: View, signals: readonly Signal[]): Promise<I
       first_seen: formatTime(signal.firstSeen),
       last_seen: formatTime(signal.lastSeen),
       resolved_at: signal.open || !signal.resolution ? "" : formatTime(signal.resolution.time) || signal.resolution.at,
-      agents: agentsOf(signal),
+      agents: agentLabelsOf(signal, view),
       owners: signal.owners.toSorted(),
       regressed: signal.regressed,
       muted: signal.subject.muted,

@@ -3,10 +3,11 @@ import { KeyMap } from "../ledger/key-map.ts";
 import type { Arrival, Ledger } from "../ledger/store.ts";
 import { mask } from "../text/secrets.ts";
 import { type Clock, DAY, NO_TIME, parseTime } from "../text/time.ts";
+import type { Namesakes } from "./namesakes.ts";
 import type { Occurrence, Origin, Resolution, Subject } from "./signal.ts";
 
 /** Whether this owner makes an entry of this agent major. */
-export type IsMajorOwner = (owner: Owner, agent: string) => boolean;
+export type IsMajorOwner = (owner: Owner, agent: { name: string; repo: string }) => boolean;
 
 /** A clock that names no zone can be most of a day ahead. A date beyond that is wrong. */
 const MOST_AHEAD = DAY;
@@ -16,12 +17,14 @@ export class Occurrences extends KeyMap<Occurrence> {
   readonly #ledger: Ledger;
   readonly #isMajorOwner: IsMajorOwner;
   readonly #clock: Clock;
+  readonly #namesakes: Namesakes;
   readonly #origins = new Map<string, Origin>();
   #last: { stamp: Entry["stamp"]; resolution: Resolution } | undefined;
   #lastTime = NO_TIME;
 
-  constructor(ledger: Ledger, isMajorOwner: IsMajorOwner, clock: Clock) {
+  constructor(ledger: Ledger, isMajorOwner: IsMajorOwner, clock: Clock, namesakes: Namesakes) {
     super();
+    this.#namesakes = namesakes;
     [this.#ledger, this.#isMajorOwner, this.#clock] = [ledger, isMajorOwner, clock];
   }
 
@@ -54,7 +57,22 @@ export class Occurrences extends KeyMap<Occurrence> {
 
   #originOf(entry: Entry): Origin {
     const { agent, source, owner, tool, suggest, pushedBy, severity, issueUrl, isDropped } = entry;
-    const name = [agent, source, owner, tool, suggest, pushedBy, severity, issueUrl, isDropped].join("\0");
+    const { repo, sentBy } = entry;
+    const workspace = repo ? "" : entry.workspace;
+    const name = [
+      agent,
+      repo,
+      workspace,
+      sentBy,
+      source,
+      owner,
+      tool,
+      suggest,
+      pushedBy,
+      severity,
+      issueUrl,
+      isDropped,
+    ].join("\0");
     let origin = this.#origins.get(name);
     if (origin) return origin;
     origin = {
@@ -66,6 +84,9 @@ export class Occurrences extends KeyMap<Occurrence> {
       tool: mask(tool),
       suggest: mask(suggest),
       pushedBy,
+      sentBy,
+      repo: mask(repo),
+      workspace: mask(workspace),
       issueUrl: mask(issueUrl),
       isDropped,
       declaredSeverity: severity,
@@ -73,12 +94,13 @@ export class Occurrences extends KeyMap<Occurrence> {
     };
     this.#grade(origin);
     this.#origins.set(name, origin);
+    this.#namesakes.add(origin);
     return origin;
   }
 
   #grade(origin: Origin): boolean {
     const before = origin.severity;
-    const byOwner = origin.owner !== "" && this.#isMajorOwner(origin.owner, origin.agent);
+    const byOwner = origin.owner !== "" && this.#isMajorOwner(origin.owner, { name: origin.agent, repo: origin.repo });
     origin.severity = byOwner ? "major" : origin.declaredSeverity;
     return origin.severity !== before;
   }

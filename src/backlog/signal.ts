@@ -73,6 +73,10 @@ export interface Origin {
   readonly tool: string;
   readonly suggest: string;
   readonly pushedBy: string;
+  readonly sentBy: string;
+  readonly repo: string;
+  /** Kept only for an entry with no `repo`, as the one sign of where it was recorded. */
+  readonly workspace: string;
   readonly issueUrl: string;
   /** Its ledger has dropped it, and it lives on in our copy. */
   readonly isDropped: boolean;

@@ -10,11 +10,6 @@ import { signalOf } from "./tally.ts";
 /** Which entries are in view. */
 export type Scope = (origin: Origin) => boolean;
 
-/** An agent's own entries: those with its name, and those that name nobody in the ledger that it records to. */
-export function ownedBy(agent: string): Scope {
-  return (origin) => origin.agent === agent || (origin.isAnonymous && origin.ledger.role === "own");
-}
-
 /**
  * The backlog as one caller may see it. Entries out of scope are in no count, detail or resolve. Its signals are
  * the backlog's own and change with it, so take what you need from them before you wait.

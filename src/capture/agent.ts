@@ -1,29 +1,44 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import type { Identity } from "../backlog/ownership.ts";
+import { pathsFrom } from "../config/paths.ts";
+import { repositoryOf } from "../files/repository.ts";
 import type { Report } from "../ledger/compose.ts";
 
 /** Who is recording, and from where. */
-export interface Agent {
-  name: string;
+export interface Agent extends Identity {
   workspace?: string;
+  branch?: string;
   harness?: string;
   sessionId?: string;
+  /** The name of the agent token that it came with. */
+  sentBy?: string;
 }
 
 type Environment = Record<string, string | undefined>;
 
 /** The agent that runs in this folder with this environment. */
 export function agentFrom(env: Environment, cwd: string): Agent {
-  const workspace = workspaceOf(resolve(cwd));
+  const repository = repositoryOf(cwd);
+  const givenName = env.FRICTION_AGENT?.trim();
+  const { ledger } = pathsFrom(env);
+  const isShared = ledger === pathsFrom({ ...env, FRICTION_LOG: undefined }).ledger;
   return {
-    name: env.FRICTION_AGENT?.trim() || basename(workspace) || workspace,
-    workspace,
+    name: givenName || repository.name,
+    isNamed: Boolean(givenName),
+    repo: repository.id,
+    ledger: isShared ? undefined : ledger,
+    workspace: repository.root,
+    branch: repository.branch,
     harness: harnessOf(env),
     sessionId: SESSION_VARIABLES.map((name) => env[name]?.trim()).find(Boolean),
   };
 }
 
-export const signedBy = ({ name, ...place }: Agent, report: Report): Report => ({ ...report, ...place, agent: name });
+/** The agent that holds a token. It may be on another machine, so its folder is never looked for on this one. */
+export const agentWithToken = (name: string): Agent => ({ name, sentBy: name });
+
+export function signedBy({ name, isNamed, ledger, ...place }: Agent, report: Report): Report {
+  return { ...report, ...place, agent: name };
+}
 
 const SESSION_VARIABLES = [
   "CLAUDE_CODE_SESSION_ID",
@@ -39,12 +54,4 @@ function harnessOf(env: Environment): string {
   if (env.GEMINI_CLI) return "gemini";
   const backend = env.GPTME_BACKEND?.trim();
   return backend ? `gptme:${backend}` : "unknown";
-}
-
-/** The git root, else the folder itself. In a worktree or a submodule, `.git` is a file. */
-function workspaceOf(cwd: string): string {
-  for (let folder = cwd; ; folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return folder;
-    if (folder === dirname(folder)) return cwd;
-  }
 }

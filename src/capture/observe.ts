@@ -16,7 +16,7 @@ export type Happening =
 /** What a hook works with. Each part is loaded when asked for, and most calls ask for none. */
 export interface Surroundings {
   agent(): Agent;
-  settings(agent: string): Promise<FrictionSettings>;
+  settings(agent: Agent): Promise<FrictionSettings>;
   state(): Promise<State>;
   /** Leaves out a report whose id is in the ledger already. */
   record(agent: Agent, reports: Report[]): Promise<void>;
@@ -53,7 +53,7 @@ async function capture(call: Happening & { type: "call" }, toolset: Toolset, aro
   for (const tool of reach?.type === "shell" ? reach.betterTools : []) {
     if (!present.includes(tool) && (await wasSeen(tool, agent, around).catch(around.warn))) present.push(tool);
   }
-  const settings = await around.settings(agent.name);
+  const settings = await around.settings(agent);
   const reached = reach && reachReport(call.tool, reach, settings, present);
   if (!settings.enabled || (!reached && !failure)) return;
 
@@ -75,7 +75,7 @@ async function wasSeen(tool: string, agent: Agent, around: Surroundings): Promis
 async function noteTool(tool: string, toolset: Toolset, around: Surroundings): Promise<void> {
   if (toolset.always.includes(tool) || !isFileTool(tool, toolset)) return;
   const agent = around.agent();
-  if ((await wasSeen(tool, agent, around)) || !(await around.settings(agent.name)).enabled) return;
+  if ((await wasSeen(tool, agent, around)) || !(await around.settings(agent)).enabled) return;
   await revise(await around.state(), TOOLS_SEEN, toolKey(tool, agent), () => true as const);
 }
 

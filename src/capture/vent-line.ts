@@ -38,6 +38,8 @@ export function ventLine({ message, owner, type }: Vent, agent: Agent, now: numb
     harness: agent.harness && mask(agent.harness),
     session_id: agent.sessionId && mask(agent.sessionId),
     agent: mask(agent.name),
+    repo: agent.repo && mask(agent.repo),
+    sent_by: agent.sentBy,
     entry_id: randomId(),
   });
   refuseOversized(line);

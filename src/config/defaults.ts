@@ -1,3 +1,4 @@
+import { isCalled } from "../files/repository.ts";
 import { byPlatform } from "./platforms.ts";
 import type { Settings } from "./schema.ts";
 
@@ -27,9 +28,10 @@ export const DEFAULTS: Settings = {
   digest: { timezone: "UTC" },
 };
 
-/** `friction:` with `agents.<name>` laid over it. */
-export function settingsFor(settings: Settings, agent: string): Settings["friction"] {
-  return Object.hasOwn(settings.agents, agent)
-    ? { ...settings.friction, ...settings.agents[agent] }
-    : settings.friction;
+/** `friction:`, with `agents.<name>` laid over it, and over that any key such as `clientA/app` for its repository. */
+export function settingsFor(settings: Settings, agent: string | { name: string; repo?: string }): Settings["friction"] {
+  const { name, repo } = typeof agent === "string" ? { name: agent, repo: undefined } : agent;
+  const keys = Object.keys(settings.agents).filter((key) => isCalled(key, name, repo));
+  const layers = keys.sort((a, b) => a.length - b.length).map((key) => settings.agents[key]);
+  return layers.length > 0 ? Object.assign({}, settings.friction, ...layers) : settings.friction;
 }

@@ -33,6 +33,13 @@ export function repositoryName(id: string): string {
   return (id.split(/[\\/]/).findLast(Boolean) ?? id).replace(/(?<=.)\.git$/, "");
 }
 
+/** Whether an operator's word means this agent: its name, or the end of its repository's path, as in `clientA/app`. */
+export function isCalled(word: string, name: string, repo = ""): boolean {
+  if (word === name) return true;
+  const path = repo.replaceAll("\\", "/");
+  return word.includes("/") && repositoryName(repo) === name && (path === word || path.endsWith(`/${word}`));
+}
+
 /** In a worktree or a submodule, `.git` is a file that names the folder. */
 function gitDirOf(root: string): string {
   const pointer = /^gitdir: (.+)$/.exec(textOf(join(root, ".git")))?.[1];

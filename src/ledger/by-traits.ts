@@ -16,7 +16,8 @@ export class ByTraits<T> {
 
   /** `variant` is a small whole number, for a caller that tells more entries apart. */
   of(entry: Entry, variant = 0): T {
-    const alike = below(below(below(below(this.#known, entry.pushedBy), entry.tool), entry.suggest), entry.agent);
+    const who = `${entry.agent}\0${entry.repo}\0${entry.workspace}\0${entry.sentBy}`;
+    const alike = below(below(below(below(this.#known, entry.pushedBy), entry.tool), entry.suggest), who);
     const owner = entry.owner === "" ? OWNERS.length : OWNERS.indexOf(entry.owner);
     const flags = 2 * Number(entry.severity === "major") + Number(entry.source === "auto");
     const code = 4 * (variant * (OWNERS.length + 1) + owner) + flags;

@@ -16,6 +16,8 @@ export interface Report {
   owner?: Owner;
   agent?: string;
   workspace?: string;
+  repo?: string;
+  sentBy?: string;
   harness?: string;
   sessionId?: string;
   /** Recording the same id twice gives one entry. Random unless given. */
@@ -57,6 +59,8 @@ export function frictionLine(report: Report, now: number): string {
     resolution_owner: report.owner,
     agent: label(report.agent),
     workspace: label(report.workspace),
+    repo: label(report.repo),
+    sent_by: label(report.sentBy),
     harness: label(report.harness),
     session_id: label(report.sessionId),
     entry_id: report.id ?? randomId(),

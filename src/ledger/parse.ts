@@ -67,6 +67,10 @@ export class ParsedEntry {
   /** Its `agent` field, else its workspace's folder name, else "" for the ledger to name it. */
   agent: string;
   workspace: string;
+  /** The path of its repository's main checkout, which tells apart two agents of one name. */
+  repo: string;
+  /** The agent token that brought it to this server. */
+  sentBy: string;
   harness: string;
   sessionId: string;
   issueUrl: string;
@@ -94,6 +98,8 @@ export class ParsedEntry {
     this.tool = textOf(line.tool);
     this.suggest = textOf(line.suggest);
     this.workspace = textOf(line.workspace);
+    this.repo = textOf(line.repo);
+    this.sentBy = textOf(line.sent_by);
     this.agent = textOf(line.agent).trim() || folderName(this.workspace);
     this.harness = textOf(line.harness);
     this.sessionId = textOf(line.session_id);

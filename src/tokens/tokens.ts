@@ -1,4 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
+import { ownedBy } from "../backlog/ownership.ts";
 import type { Scope } from "../backlog/view.ts";
 import { FrictionError } from "../errors.ts";
 import type { State, StateDocument } from "../state/state.ts";
@@ -81,10 +82,10 @@ export async function revokeTokens(state: State, idOrName: string): Promise<Gran
 /** What is counted for a scope is cached by its identity, so a token keeps one. */
 const scopes = new WeakMap<Grant, Scope>();
 
-/** The entries that a token reaches. Its holder may be on any machine, so local entries with no name are not its own. */
+/** The entries that a token reaches: an agent's own, or all that a machine pushed. */
 export function scopeOf(grant: Grant): Scope {
   const { kind, name } = grant;
-  const scope: Scope = scopes.get(grant) ?? ((origin) => (kind === "push" ? origin.pushedBy : origin.agent) === name);
+  const scope: Scope = scopes.get(grant) ?? (kind === "push" ? ({ pushedBy }) => pushedBy === name : ownedBy({ name }));
   scopes.set(grant, scope);
   return scope;
 }

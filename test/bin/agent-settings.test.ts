@@ -9,7 +9,7 @@ const signalsIn = ({ stdout }) => stdout.split("\n- ").length - 1;
 
 function homeWithFiveSignals() {
   const home = makeHome();
-  home.append(...["a", "b", "c", "d", "e"].map((summary) => line(summary, { severity: "major" })));
+  home.append(...["a", "b", "c", "d", "e"].map((summary) => line(summary, { severity: "major", workspace: home.dir })));
   return home;
 }
 

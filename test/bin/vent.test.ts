@@ -19,6 +19,7 @@ test("a vent has gptme's shape and path, and names the git root", async () => {
     {
       timestamp: expect.stringMatching(/\+00:00$/),
       workspace: home.path("shop"),
+      repo: home.path("shop"),
       message: "no key\u2028 password=[redacted]",
       resolution_owner: "tooling",
       harness: "claude-code",

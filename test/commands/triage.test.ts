@@ -239,11 +239,8 @@ describe("an agent", () => {
       line("unnamed"),
     );
     const { rows } = await say("", AGENT);
-    expect(rows.map(({ title, count, severity }) => [title, count, severity])).toEqual([
-      ["unnamed", 1, "minor"],
-      ["shared", 1, "minor"],
-    ]);
-    expect((await say(`show ${rows[1].id}`, AGENT)).data.detail).toBe("mine");
+    expect(rows.map(({ title, count, severity }) => [title, count, severity])).toEqual([["shared", 1, "minor"]]);
+    expect((await say(`show ${rows[0].id}`, AGENT)).data.detail).toBe("mine");
     expect((await say("list theirs", AGENT)).rows).toEqual([]);
     expect((await say("resolve private", AGENT)).outcome).toBe("failed");
     await say("resolve shared", AGENT);

@@ -126,7 +126,7 @@ test("the working state is sent again only when it changed or the context was re
 
 test("Gemini CLI's context is reset by a manual compression only", async () => {
   const { send, home } = await open("gemini");
-  home.append(line("no key", { severity: "major" }));
+  home.append(line("no key", { severity: "major", agent: "shop" }));
   const block = await send(gemini.prompt());
   await send(gemini.compress("auto"));
   expect(await send(gemini.prompt())).toBeUndefined();

@@ -20,7 +20,7 @@ test("it records, shows, resolves and tells a subscriber, also of what other pro
   expect(await friction.workingState()).toContain(`id=${signal.id}`);
   expect(await friction.resolve({ id: signal.id })).toMatchObject({ outcome: "resolved", entries: 1 });
   expect(await friction.review()).toMatchObject({ total: 0, signals: [] });
-  home.append(line("theirs", { agent: "other" }), line("by hand"));
+  home.append(line("theirs", { agent: "other" }), line("nobody's"), line("by hand", { agent: "shop" }));
   await expect
     .poll(() => events)
     .toEqual(["friction.recorded no key", "friction.resolved no key", "friction.recorded by hand"]);

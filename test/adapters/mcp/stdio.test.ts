@@ -52,7 +52,7 @@ test("a client records, reviews, resolves and vents", async () => {
 
 test("an agent reaches only its own entries, and not too many at once", async () => {
   const { home, call } = await connect();
-  const many = Array.from({ length: 11 }, (_, n) => line(`flaky ${n}`));
+  const many = Array.from({ length: 11 }, (_, n) => line(`flaky ${n}`, { agent: "shop" }));
   home.append(
     ...many,
     line("shared", { agent: "shop" }),
@@ -80,7 +80,7 @@ test("bad input, a ledger that can't be written and enabled: false are each answ
 });
 
 test("a config that is broken from the start costs no entry, and counts once it is mended", async () => {
-  const { home, call } = await connect([], "friction:\n  enabeld: false\n");
+  const { home, call } = await connect([], "friction:\n  enabeld: true\n");
   expect(await call("record_friction", { kind: "model", summary: "a" })).toContain("Recorded");
   expect(await call("friction_review")).toMatch(/Warning: .*enabeld/);
   home.configure({ friction: { enabled: false } });
@@ -89,7 +89,10 @@ test("a config that is broken from the start costs no entry, and counts once it 
 
 test("--read-only offers the review and the triage prompt", async () => {
   const { home, client } = await connect(["--read-only"]);
-  home.append(line("no deploy key", { severity: "major" }), line("theirs", { severity: "major", agent: "other" }));
+  home.append(
+    line("no deploy key", { severity: "major", agent: "shop" }),
+    line("theirs", { severity: "major", agent: "other" }),
+  );
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["friction_review"]);
   const { text } = (await client.getPrompt({ name: "friction_triage" })).messages[0].content;
   expect(text).toContain("no deploy key");

@@ -12,8 +12,9 @@ async function open(...lines) {
   /** A running core and a process that reads once must agree. */
   const block = async (name = "shop") => {
     await core.catchUp();
-    const shown = workingState({ core, agent: { name } });
-    expect(await glance(name, home.paths, core.settings, log, Date.now())).toBe(shown);
+    const agent = { name, ledger: home.ledger };
+    const shown = workingState({ core, agent });
+    expect(await glance(agent, home.paths, core.settings, log, Date.now())).toBe(shown);
     return shown.replace(/id=[0-9a-f]{8}/g, "id=ID");
   };
   return { home, block, say };

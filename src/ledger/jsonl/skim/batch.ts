@@ -7,7 +7,18 @@ import type { SkippedLine } from "../../store.ts";
 /** What many entries share, sent once. */
 export type Traits = Pick<
   Entry,
-  "kind" | "severity" | "source" | "owner" | "agent" | "tool" | "suggest" | "pushedBy" | "isVent"
+  | "kind"
+  | "severity"
+  | "source"
+  | "owner"
+  | "agent"
+  | "tool"
+  | "suggest"
+  | "pushedBy"
+  | "repo"
+  | "workspace"
+  | "sentBy"
+  | "isVent"
 > & { hasLink: boolean };
 
 /** Where each of an entry's numbers stands in its row of `Batch.numbers`. */

@@ -9,7 +9,22 @@ import { NONE, type Traits } from "./batch.ts";
 export function traitNumbering(): (entry: Entry, newTraits: Traits[]) => number {
   const known: ByTraits<{ traits: Traits; number: number }> = new ByTraits((entry) => {
     const { kind, severity, source, owner, agent, tool, suggest, pushedBy, isVent, issueUrl } = entry;
-    const traits = { kind, severity, source, owner, agent, tool, suggest, pushedBy, isVent, hasLink: issueUrl !== "" };
+    const { repo, workspace, sentBy } = entry;
+    const traits = {
+      repo,
+      workspace,
+      sentBy,
+      kind,
+      severity,
+      source,
+      owner,
+      agent,
+      tool,
+      suggest,
+      pushedBy,
+      isVent,
+      hasLink: issueUrl !== "",
+    };
     return { traits, number: known.all.length };
   });
   return (entry, newTraits) => {

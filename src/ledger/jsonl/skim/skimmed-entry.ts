@@ -85,7 +85,13 @@ export class SkimmedEntry implements Entry {
     return this.#whole.detail;
   }
   get workspace() {
-    return this.#whole.workspace;
+    return this.#traits.workspace;
+  }
+  get repo() {
+    return this.#traits.repo;
+  }
+  get sentBy() {
+    return this.#traits.sentBy;
   }
   get harness() {
     return this.#whole.harness;

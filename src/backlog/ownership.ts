@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute } from "node:path";
+import { repositoryName, repositoryOf } from "../files/repository.ts";
+import { mask } from "../text/secrets.ts";
+import type { Origin } from "./signal.ts";
+import type { Scope } from "./view.ts";
+
+/** What decides which entries are an agent's own. */
+export interface Identity {
+  name: string;
+  /** The `id` of the repository that it works in, if that is on this machine. */
+  repo?: string;
+  /** It was given its name, as by `FRICTION_AGENT`. So was any agent with no `repo`. */
+  isNamed?: boolean;
+  /** The ledger that `FRICTION_LOG` names, which is this agent's alone. */
+  ledger?: string;
+}
+
+/**
+ * An agent's own entries, which are the only ones that may reach its context. An agent that was given a name owns what is
+ * recorded under that name. Any other is a repository, and owns what was recorded there. Neither owns what another
+ * machine pushed. Keep the function that this returns: what is counted for a scope is cached by its identity.
+ */
+export function ownedBy(agent: Identity): Scope {
+  const name = mask(agent.name);
+  const isOwn = agent.isNamed || !agent.repo ? (origin: Origin) => origin.agent === name : recordedIn(agent.repo, name);
+  return (origin) => {
+    if (origin.pushedBy !== "") return false;
+    // Every agent writes to our ledger and to the vents, so the names of those files stand for nobody.
+    if (origin.isAnonymous && origin.ledger.role !== "other") return origin.ledger.location === agent.ledger;
+    return isOwn(origin);
+  };
+}
+
+function recordedIn(repo: string, name: string): Scope {
+  const maskedRepo = mask(repo);
+  const verdicts = new Map<string, boolean>();
+  const isInside = (folder: string) => {
+    // A deleted folder may have been a repository of its own, so the one around it can't claim it.
+    if (!verdicts.has(folder))
+      verdicts.set(folder, folder === maskedRepo || (isHere(folder) && repositoryOf(folder).id === repo));
+    return verdicts.get(folder) as boolean;
+  };
+  return ({ agent, repo: given, workspace, sentBy, isAnonymous, ledger }) => {
+    if (given) return agent === name && given === maskedRepo;
+    // gptme and our earlier releases name an entry after its folder, which may be a worktree or lie deeper.
+    if (workspace) return (agent === name || (!sentBy && agent === repositoryName(workspace))) && isInside(workspace);
+    if (isAnonymous) return agent === name && isInside(dirname(ledger.location));
+    // A local program wrote this for the agent by name. A token's holder may be in any repository of that name.
+    return agent === name && !sentBy;
+  };
+}
+
+/** A relative path would be found from wherever the reader happens to stand. */
+const isHere = (folder: string) => isAbsolute(folder) && existsSync(folder);
