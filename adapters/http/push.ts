@@ -2,7 +2,6 @@ import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import type { Hub } from "../../src/hub/hub.ts";
 import { OPERATOR, PUSH_BODY_LIMIT, type PushedLine } from "../../src/hub/protocol.ts";
-import { NEWLINE } from "../../src/ledger/jsonl/line.ts";
 import { action, added, changed, greeting, keys, logPage, missing } from "../push/shapes.ts";
 import type { App } from "./app.ts";
 import type { Bearer } from "./auth.ts";
@@ -48,16 +47,12 @@ function addLines(app: App, hub: () => Hub): void {
   const schema = { ...described("Add a machine's entries", added), body, consumes: ["text/plain"] };
   app.post("/push/entries", { config, schema, bodyLimit: PUSH_BODY_LIMIT }, async ({ bearer, body }) => {
     if (!Buffer.isBuffer(body) || !isUtf8(body)) throw new Refusal(400, "The body must be lines of UTF-8.");
-    return { added: await hub().add(machineOf(bearer), linesIn(body)) };
+    const lines = body.toString().match(/[^\n]*\n|[^\n]+/g) ?? [];
+    return { added: await hub().add(machineOf(bearer), lines.map(pushedLine)) };
   });
 }
 
-/** Decoded one by one: in a single string, one accent would double the size of every line. */
-function* linesIn(body: Buffer): Generator<PushedLine> {
-  for (let start = 0, end = 0; start < body.length; start = end) {
-    end = body.indexOf(NEWLINE, start) + 1 || body.length;
-    const line = body.toString("utf8", start, end);
-    const tab = line.indexOf("\t");
-    yield { id: tab < 0 ? line : line.slice(0, tab), text: line.slice(tab + 1).trim() };
-  }
+function pushedLine(line: string): PushedLine {
+  const tab = line.indexOf("\t");
+  return { id: tab < 0 ? line : line.slice(0, tab), text: line.slice(tab + 1).trim() };
 }

@@ -3,11 +3,9 @@ import pg from "pg";
 import { codeOf, FrictionError, messageOf } from "../../src/errors.ts";
 import { SECOND } from "../../src/text/time.ts";
 
-/** One with a name is planned once for each connection. */
-export type Statement = string | { name: string; text: string };
-export type Query = <Row>(statement: Statement, values?: unknown[], timeLimit?: number) => Promise<Row[]>;
+export type Query = <Row>(statement: string, values?: unknown[], timeLimit?: number) => Promise<Row[]>;
 
-/** Something that runs statements: a pool of connections, or one. Its failures are fit to show. */
+/** Runs statements on a pool of connections, or on one. Its errors hold no password. */
 export interface Sql {
   query: Query;
   transaction<T>(work: (query: Query) => Promise<T>): Promise<T>;
@@ -18,27 +16,26 @@ export interface Address {
   /** "db.example.com:5432/friction" */
   name: string;
   password: string;
-  /** Signs our notifications, since we need no waking for our own writes. */
+  /** Marks our own notifications, so that we are not woken by our own writes. */
   origin: string;
 }
 
 export const CHANNEL = "friction";
 export const NOTIFY = `pg_notify('${CHANNEL}', current_setting('friction.origin'))`;
-/** For a statement that has nothing to wait for. */
+/** The time limit of a statement that waits for no lock. */
 export const QUICK = 4 * SECOND;
 const TIME_LIMIT = 15 * SECOND;
 
 /**
- * The feed needs each statement to see the latest commits, and a replica that hangs must not keep its locks. The
- * planner takes an insert for millions of rows, and compiling it would cost half as much again as running it. A session
- * that waits for a lock doesn't notice that we have hung up, so without a limit they would use up the server's.
+ * The feed needs each statement to see the latest commits. The time limits free the locks of a replica that hangs, and
+ * end a session that is still waiting for a lock after we hung up, which would otherwise use up a connection.
  */
 export const sessionSettings = ({ origin }: Address): string =>
   `SET friction.origin = '${origin}'; SET default_transaction_isolation = 'read committed';
-  SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '5s'; SET jit = off;
+  SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '5s';
   SET statement_timeout = ${TIME_LIMIT}`;
 
-/** An @ or # further on comes of a password that was not escaped, part of which would pass for the address. */
+/** A later @ or # means that the password was not escaped, and part of it would be taken for the address. */
 const URL_FORM = /^postgres(ql)?:\/\/[^/?#]*([/?][^@#]*)?$/;
 
 export function addressOf(url: string): Address {
@@ -61,14 +58,12 @@ export function failure({ name, password }: Address, error: unknown): FrictionEr
   const cause = (messageOf(error) || (codeOf(error) ?? "no answer")).replace(/\.$/, "");
   // A short password may be a word of the message, such as the user's name, and masking it there would give it away.
   const safe = password.length > 8 ? cause.replaceAll(password, "[redacted]") : cause;
-  // Only the code, since the driver's error is not masked.
-  return new FrictionError(`Can't use PostgreSQL at ${name}: ${safe}.`, { cause: { code: codeOf(error) } });
+  return new FrictionError(`Can't use PostgreSQL at ${name}: ${safe}.`);
 }
 
 export function queryOn(client: pg.ClientBase, address: Address): Query {
   return async (statement, values, timeLimit = TIME_LIMIT) => {
-    const config = typeof statement === "string" ? { text: statement } : statement;
-    const request = { ...config, values, query_timeout: timeLimit };
+    const request = { text: statement, values, query_timeout: timeLimit };
     try {
       return (await client.query(request)).rows;
     } catch (error) {

@@ -41,16 +41,15 @@ export class Feed {
     [this.#query, this.#listener] = [query, listener];
   }
 
-  /** Reports at least all that was committed up to revision `until`, and no entry that was added after it. */
-  async look(until = Number.POSITIVE_INFINITY): Promise<void> {
+  /** Reports all that was committed before the call. */
+  async look(): Promise<void> {
     const [head] = (await this.#query<Head>(HEAD, [this.#lastPosition], QUICK)) as [Head];
     refuseNewer(head.schema_version);
-    const latest = Number(head.revision);
+    const revision = Number(head.revision);
     const hasLostOurs = this.#keys.length > 0 && head.last_key !== String(this.#keys.at(-1));
-    if (hasLostOurs || latest < Math.max(this.#added, this.#amended)) this.#startAfresh();
-    const revision = this.#isLive ? Math.min(latest, until) : latest;
+    if (hasLostOurs || revision < Math.max(this.#added, this.#amended)) this.#startAfresh();
 
-    // Entries that are new to us are read after this, and so with their amendments.
+    // Only entries that we have need their amendments. New ones are read below, as they are now.
     while (this.#added > 0 && this.#amended < revision) {
       const { entries, cursor } = await this.#page("amended", this.#amended, this.#added);
       this.#amended = cursor ?? revision;
@@ -64,8 +63,11 @@ export class Feed {
     this.#isLive = true;
   }
 
-  /** Reports what we inserted after revision `before` without reading it back, unless something else comes first. */
-  adopt(entries: Entry[], before: number): boolean {
+  /**
+   * Reports the entries that we have just inserted after revision `before`, since reading them back would double the
+   * cost of a push. Returns false if another change came first, and then the caller must `look`.
+   */
+  addOwn(entries: Entry[], before: number): boolean {
     if (!this.#isLive || before !== this.#added || this.#amended < before) return false;
     for (const [index, entry] of entries.entries()) entry.position = before + index + 1;
     this.#amended = before + entries.length;

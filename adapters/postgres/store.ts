@@ -7,10 +7,10 @@ import type { Log } from "../../src/log.ts";
 import type { Address } from "./connection.ts";
 import { Feed } from "./feed.ts";
 import type { Pool } from "./pool.ts";
-import { type EntryRow, keyArrays, lineOf, WITH_KEYS } from "./rows.ts";
+import { lineOf, rowsWith } from "./rows.ts";
 import type { PostgresState } from "./state.ts";
 import { wakeOnChange } from "./wake.ts";
-import { amendRows, insertOf } from "./writes.ts";
+import { amendRows, insertRows } from "./writes.ts";
 
 export interface PostgresParts {
   address: Address;
@@ -25,9 +25,8 @@ export interface PostgresParts {
 export class PostgresStore implements Store {
   readonly #parts: PostgresParts;
   readonly #inTurn = createQueue();
-  /** Used by turns, so that the next insert is always at the database, and the rest wait here with no time limit. */
-  readonly #insertQueues = [createQueue(), createQueue()] as const;
-  #inserts = 0;
+  /** Inserts wait here, with no time limit, so that a burst of them does not use up the pool. */
+  readonly #insertInTurn = createQueue();
   #feed: Feed | undefined;
   #nextLook: Promise<void> | undefined;
   #stopWaking: (() => void) | undefined;
@@ -44,7 +43,7 @@ export class PostgresStore implements Store {
     await this.refresh();
   }
 
-  /** Callers share a look that has not begun, so a burst of notifications costs one. */
+  /** Callers share a read that has not begun yet, so a burst of notifications costs only one. */
   refresh(): Promise<void> {
     this.#nextLook ??= this.#inTurn(() => {
       this.#nextLook = undefined;
@@ -56,8 +55,8 @@ export class PostgresStore implements Store {
   async read(keys: readonly Key[]): Promise<StoredLine[]> {
     this.#failIfAway();
     const found = new Map<Key, StoredLine>();
-    for (const some of keyArrays(keys)) {
-      for (const stored of (await this.#parts.pool.query<EntryRow>(WITH_KEYS, [some])).map(lineOf)) {
+    for await (const rows of rowsWith(this.#parts.pool.query, keys)) {
+      for (const stored of rows.map(lineOf)) {
         if (typeof stored !== "string") found.set(stored.entry.key, stored);
       }
     }
@@ -65,20 +64,15 @@ export class PostgresStore implements Store {
   }
 
   async append(lines: Iterable<NewLine>): Promise<number> {
-    const { entries, insert } = insertOf(identify(lines));
-    if (entries.length === 0) return 0;
+    const identified = [...identify(lines)];
+    if (identified.length === 0) return 0;
     if (this.#outage) await this.refresh();
-    const { before, count } = await this.#insertQueues[this.#inserts++ % 2 === 0 ? 0 : 1](() => {
+    const { before, count } = await this.#insertInTurn(() => {
       this.#failIfAway();
-      return this.#parts.pool.pipelined(insert);
+      return insertRows(this.#parts.pool.query, identified);
     });
-    await this.#inTurn(async () => {
-      if (count < entries.length) return this.#look(before + entries.length);
-      if (this.#feed?.adopt(entries, before)) return;
-      // No further, or it would read back our next insert, whose own look would then read back the one after.
-      await this.#look(before);
-      this.#feed?.adopt(entries, before);
-    });
+    const entries = identified.map(({ entry }) => entry);
+    await this.#inTurn(async () => (count === entries.length && this.#feed?.addOwn(entries, before)) || this.#look());
     return count;
   }
 
@@ -106,11 +100,11 @@ export class PostgresStore implements Store {
     if (this.#outage) throw new FrictionError(this.#outage);
   }
 
-  async #look(until?: number): Promise<void> {
+  async #look(): Promise<void> {
     const { state, log, address } = this.#parts;
     if (!this.#feed || this.#isClosed) return;
     // Both settle before the next look begins.
-    const outcomes = await Promise.allSettled([this.#feed.look(until), state.refresh()]);
+    const outcomes = await Promise.allSettled([this.#feed.look(), state.refresh()]);
     const failed = outcomes.find((outcome) => outcome.status === "rejected");
     if (this.#isClosed) return;
     if (failed && !this.#outage) log.warn(`${messageOf(failed.reason)} It will be tried every second.`);

@@ -17,7 +17,7 @@ export function wakeOnChange(address: Address, look: () => void): () => void {
     listener = undefined;
   }
 
-  // Said again each time, which costs nothing and shows up a connection that died in silence.
+  // LISTEN is repeated every second, because that reveals a connection that died without an error.
   async function listen(): Promise<void> {
     isChecking = true;
     try {
@@ -25,7 +25,7 @@ export function wakeOnChange(address: Address, look: () => void): () => void {
       if (isStopped) drop();
       else await queryOn(listener, address)(`LISTEN ${CHANNEL}`, undefined, QUICK);
     } catch {
-      // The look fails too, and says why.
+      // `look` fails too, and reports the cause.
       drop();
     }
     isChecking = false;

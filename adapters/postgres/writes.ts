@@ -1,60 +1,45 @@
-import { codeOf, FrictionError } from "../../src/errors.ts";
+import { FrictionError } from "../../src/errors.ts";
 import { type Amender, amenderFor, inTurn } from "../../src/ledger/amend.ts";
-import { type Entry, type Key, LINE_LIMIT } from "../../src/ledger/entry.ts";
+import { type Key, LINE_LIMIT } from "../../src/ledger/entry.ts";
 import type { Edit, StoredLine } from "../../src/ledger/store.ts";
-import { Utf8Run } from "../../src/text/utf8.ts";
 import { NOTIFY, type Query } from "./connection.ts";
-import { type EntryRow, keyArrays, NUMBERED, packed, UNPACKED, WITH_KEYS } from "./rows.ts";
+import { rowsWith } from "./rows.ts";
 
-// One statement, so the feed's lock is never held while the database waits for us. It has a name, since planning it
-// for its values would copy the lines several times over.
-const insertion = (name: string, onConflict: string) => ({
-  name,
-  text: `WITH ${NUMBERED}, added AS (
-    INSERT INTO friction_entries (key, position, line) SELECT key, before + place, line FROM head, ${UNPACKED}
-    ${onConflict} RETURNING 1
-  ) SELECT before, (SELECT count(*) FROM added), ${NOTIFY} FROM head`,
-});
-const INSERT_ALL = insertion("insert-all", "");
-const INSERT_NEW = insertion("insert-new", "ON CONFLICT (key) DO NOTHING");
-const UNIQUE_VIOLATION = "23505";
+/** The lines of `valuesOf`, each with the next number of the feed. This locks `friction_head`. */
+const NUMBERED = `head AS (
+    UPDATE friction_head SET revision = revision + cardinality($1::bigint[])
+    RETURNING revision - cardinality($1::bigint[]) AS before
+  ), given AS (
+    SELECT key, before + place AS number, substring($4::bytea FROM start FOR length) AS line
+    FROM head, unnest($1::bigint[], $2::int[], $3::int[]) WITH ORDINALITY AS sent (key, start, length, place)
+  )`;
+
+/** The lines travel as one run of bytes, since the driver would send an array of them as hex. */
+function valuesOf(keys: readonly Key[], lines: readonly Buffer[]): unknown[] {
+  const lengths = lines.map(({ length }) => length);
+  const starts = [1];
+  for (const length of lengths.slice(0, -1)) starts.push((starts.at(-1) as number) + length);
+  return [keys, starts, lengths, Buffer.concat(lines)];
+}
+
+// This is one statement, so that the lock is never held while the database waits for us.
+const INSERT = `WITH ${NUMBERED}, added AS (
+    INSERT INTO friction_entries (key, position, line) SELECT key, number, line FROM given
+    ON CONFLICT (key) DO NOTHING RETURNING 1
+  ) SELECT before, (SELECT count(*) FROM added), ${NOTIFY} FROM head`;
 
 const UPDATE = `WITH ${NUMBERED}, changed AS (
-    UPDATE friction_entries stored SET line = given.line, amended = before + place FROM head, ${UNPACKED}
-    WHERE stored.key = given.key
+    UPDATE friction_entries stored SET line = given.line, amended = number FROM given WHERE stored.key = given.key
   ) SELECT ${NOTIFY}`;
 
-interface Inserted {
-  before: string;
-  count: string;
-}
-
-export interface Insertion {
-  entries: Entry[];
-  /** Gives the revision that it followed, and how many lines were new. */
-  insert(query: Query): Promise<{ before: number; count: number }>;
-}
-
-export function insertOf(lines: Iterable<StoredLine>): Insertion {
-  const run = new Utf8Run();
-  const entries: Entry[] = [];
-  const lengths: number[] = [];
-  for (const { entry, text } of lines) {
-    entries.push(entry);
-    lengths.push(run.add(text));
-  }
-  const keys = entries.map(({ key }) => key);
-  const values = packed(keys, lengths, run.bytes);
-  const insert = async (query: Query) => {
-    // Callers leave out what they know to be stored, and allowing for the rest costs the database a third more.
-    const [row] = await query<Inserted>(INSERT_ALL, values).catch((error) => {
-      if (codeOf(error.cause) !== UNIQUE_VIOLATION) throw error;
-      return query<Inserted>(INSERT_NEW, values);
-    });
-    run.release();
-    return { before: Number(row?.before), count: Number(row?.count) };
-  };
-  return { entries, insert };
+/** Adds the lines whose keys are new, and returns their count and the revision before them. */
+export async function insertRows(query: Query, lines: readonly StoredLine[]) {
+  const values = valuesOf(
+    lines.map(({ entry }) => entry.key),
+    lines.map(({ text }) => Buffer.from(text)),
+  );
+  const [row] = await query<{ before: string; count: string }>(INSERT, values);
+  return { before: Number(row?.before), count: Number(row?.count) };
 }
 
 /** Applies the edits within a transaction, and returns the keys of the lines that changed. */
@@ -66,18 +51,17 @@ export async function amendRows(query: Query, edits: readonly Edit[]): Promise<K
   }
   await query("SELECT FROM friction_head FOR UPDATE");
   const changed: Key[] = [];
-  for (const some of keyArrays([...amenders.keys()])) {
+  for await (const rows of rowsWith(query, [...amenders.keys()])) {
     const keys: Key[] = [];
     const lines: Buffer[] = [];
-    for (const row of await query<EntryRow>(WITH_KEYS, [some])) {
+    for (const row of rows) {
       const line = amenders.get(Number(row.key))?.(row.line);
       if (!line || line.equals(row.line)) continue;
       if (line.length > LINE_LIMIT) throw new FrictionError("One of these lines would pass the limit of 1 MiB.");
       keys.push(Number(row.key));
       lines.push(line);
     }
-    const lengths = lines.map(({ length }) => length);
-    if (keys.length > 0) await query(UPDATE, packed(keys, lengths, Buffer.concat(lines)));
+    if (keys.length > 0) await query(UPDATE, valuesOf(keys, lines));
     changed.push(...keys);
   }
   return changed;

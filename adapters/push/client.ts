@@ -2,11 +2,9 @@ import { STATUS_CODES } from "node:http";
 import { request as send } from "undici";
 import type { ZodType } from "zod";
 import { codeOf, FrictionError, messageOf } from "../../src/errors.ts";
-import type { PushedLine } from "../../src/hub/protocol.ts";
 import { HubAway, type Remote } from "../../src/hub/push/remote.ts";
 import { clip } from "../../src/text/clip.ts";
 import { SECOND } from "../../src/text/time.ts";
-import { Utf8Run } from "../../src/text/utf8.ts";
 import { added, changed, greeting, logPage, missing } from "./shapes.ts";
 
 const TIME_LIMIT = 30 * SECOND;
@@ -15,8 +13,8 @@ const TIME_LIMIT = 30 * SECOND;
 export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote {
   const [url, token] = [urlFrom(env), tokenFrom(env)];
 
-  async function call<T>(path: string, shape: ZodType<T>, body?: Buffer | object): Promise<T> {
-    const type = Buffer.isBuffer(body) ? "text/plain" : "application/json";
+  async function call<T>(path: string, shape: ZodType<T>, body?: string | object): Promise<T> {
+    const type = typeof body === "string" ? "text/plain" : "application/json";
     const request = new AbortController();
     const abort = () => request.abort();
     const timer = setTimeout(abort, TIME_LIMIT);
@@ -25,11 +23,11 @@ export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote
     let status: number;
     let text: string;
     try {
-      // Not `fetch`, which copies each body twice over. This follows no redirect.
+      // This follows no redirect, so the token goes nowhere else.
       const response = await send(`${url}/api/friction/push${path}`, {
         method: body === undefined ? "GET" : "POST",
         headers: { authorization: `Bearer ${token}`, ...(body !== undefined && { "content-type": type }) },
-        body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
+        body: typeof body === "string" ? body : JSON.stringify(body),
         signal: request.signal,
       });
       [status, text] = [response.statusCode, await response.body.text()];
@@ -50,26 +48,11 @@ export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote
     url,
     greet: () => call("", greeting),
     missing: async (keys) => (await call("/missing", missing, { keys })).missing,
-    async add(lines) {
-      const body = bodyOf(lines);
-      const answer = await call("/entries", added, body.bytes);
-      // Not after a failure, which can come while the body is still being sent.
-      body.release();
-      return answer.added;
-    },
+    add: async (lines) =>
+      (await call("/entries", added, lines.map(({ id, text }) => `${id}\t${text}`).join("\n"))).added,
     triage: async (cursor, actions) => (await call("/log", changed, { cursor, actions })).changed,
     log: (cursor) => call(`/log?cursor=${encodeURIComponent(cursor)}`, logPage),
   };
-}
-
-function bodyOf(lines: PushedLine[]): Utf8Run {
-  const body = new Utf8Run();
-  lines.forEach(({ id, text }, index) => {
-    body.add(index === 0 ? `${id}\t` : `\n${id}\t`);
-    // By itself, since joining it to anything would copy it.
-    body.add(text);
-  });
-  return body;
 }
 
 function urlFrom(env: NodeJS.ProcessEnv): string {

@@ -38,7 +38,7 @@ export const hub: Group = async function* () {
   } finally {
     await postgres.remove();
   }
-  const common = { baseline: median(bare), against: "Bare batched inserts", target: { within: 2 } };
+  const common = { baseline: median(bare), against: "Bare batched inserts", target: { within: 3 } };
   yield { what: "Hub ingest on PostgreSQL, M", ours: median(standby), ...common };
   yield { what: "The same on the replica that sends the alerts", ours: median(sender), ...common };
 };

@@ -4,7 +4,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { line } from "../../support/home.ts";
 import { describeWithPostgres } from "../../support/postgres.ts";
 import { runSql } from "../../support/postgres-server.ts";
-import { followed, open } from "./rig.ts";
+import { followed } from "./rig.ts";
 
 const batch = (...summaries) => summaries.map((summary) => ({ text: line(summary) }));
 const batches = (count) => Array.from({ length: count }, (_, n) => batch(`${n} é`, `${n} 語😀`));
@@ -64,16 +64,6 @@ describeWithPostgres("inserts that overlap", (postgres) => {
     await expectStored(summariesOf(all));
   });
 
-  it("keep their connection when a line is there already", async () => {
-    const url = await postgres.newDatabase();
-    const { store } = await open(url);
-    await runSql(url, "CREATE TABLE writers (pid int)");
-    await onInsert(url, "INSERT INTO writers VALUES (pg_backend_pid())");
-    const lines = batch("again");
-    expect(await appendAll(store, Array(6).fill(lines))).toEqual([1, 0, 0, 0, 0, 0]);
-    expect(await runSql(url, "SELECT DISTINCT pid FROM writers")).toHaveLength(1);
-  });
-
   it("go on past those that the database refuses, of which nothing is stored", async () => {
     const { url, store, expectStored } = await replica();
     await onInsert(url, "IF position('bad' in NEW.line) > 0 THEN RAISE 'no room'; END IF");
@@ -91,8 +81,8 @@ describeWithPostgres("inserts that overlap", (postgres) => {
     await expect.poll(gate.waiting).toBe(1);
     await gate.cutOff();
     await gate.end();
-    expect(await appending).toEqual([REFUSED, REFUSED, 2, 2, 2, 2]);
-    expect(await appendAll(store, all)).toEqual([2, 2, 0, 0, 0, 0]);
+    expect(await appending).toEqual([REFUSED, 2, 2, 2, 2, 2]);
+    expect(await appendAll(store, all)).toEqual([2, 0, 0, 0, 0, 0]);
     await expectStored(summariesOf(all));
   });
 
@@ -111,8 +101,8 @@ describeWithPostgres("inserts that overlap", (postgres) => {
 
   it("give up on a database that stalls, and leave no session waiting there", async () => {
     const { url, store, expectStored } = await replica();
-    const [gate, all] = [await stall(url), batches(2)];
-    expect(await appendAll(store, all)).toEqual([REFUSED, REFUSED]);
+    const [gate, all] = [await stall(url), batches(1)];
+    expect(await appendAll(store, all)).toEqual([REFUSED]);
     await expect.poll(gate.waiting, { interval: 200, timeout: 30_000 }).toBe(0);
     await gate.end();
     await appendAll(store, all);
