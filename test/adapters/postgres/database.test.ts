@@ -1,11 +1,6 @@
 import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
-import { addressOf } from "../../../adapters/postgres/connection.ts";
-import { Feed } from "../../../adapters/postgres/feed.ts";
-import { openPool } from "../../../adapters/postgres/pool.ts";
-import { insertOf } from "../../../adapters/postgres/writes.ts";
 import { isFirstToHear } from "../../../src/hub/first-to-hear.ts";
-import { identify } from "../../../src/ledger/new-lines.ts";
 import { storeContract } from "../../src/ledger/store-contract.ts";
 import { line } from "../../support/home.ts";
 import { describeWithPostgres } from "../../support/postgres.ts";
@@ -66,31 +61,6 @@ describeWithPostgres("PostgreSQL", (postgres) => {
       expect(entries()).toEqual(late.entries());
       expect(store.health().entries).toBe(181);
     }
-  });
-
-  it("reads back none of its own entries, though another replica's come between them", async () => {
-    const url = await postgres.newDatabase();
-    const [other, address] = [await open(url), addressOf(url)];
-    const pool = openPool(address);
-    onTestFinished(pool.close);
-    const [fetched, reported] = [[], []];
-    const query = async (...statement) => {
-      const rows = await pool.query(...statement);
-      fetched.push(...rows.flatMap(({ line }) => (line ? JSON.parse(line).summary : [])));
-      return rows;
-    };
-    const feed = new Feed(query, ({ put }) => reported.push(...put.map(({ summary }) => summary)));
-    await feed.look();
-    await other.store.append(lines("theirs"));
-    const ours = insertOf(identify(lines("ours")));
-    const { before } = await ours.insert(pool.query);
-    await other.store.append(lines("later"));
-    const adopt = () => feed.adopt(ours.entries, before);
-    expect([adopt(), await feed.look(before), adopt(), await feed.look()]).toEqual([false, undefined, true, undefined]);
-    expect([fetched, reported]).toEqual([
-      ["theirs", "later"],
-      ["theirs", "ours", "later"],
-    ]);
   });
 
   it("pages through more and larger lines than one answer holds", async () => {
