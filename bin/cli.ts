@@ -6,6 +6,7 @@ import { pathsFrom } from "../src/config/paths.ts";
 import { codeOf, FrictionError, messageOf } from "../src/errors.ts";
 import type { Report } from "../src/ledger/compose.ts";
 import { KINDS, OWNERS, SEVERITIES } from "../src/ledger/entry.ts";
+import { tagsOf } from "../src/ledger/place.ts";
 import { nearestWord } from "../src/text/typo.ts";
 import { addAgentCommands } from "./agent/commands.ts";
 import { explainMisuse, HELP } from "./help.ts";
@@ -110,10 +111,13 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
         .default("minor"),
     )
     .option("--detail <text>", "the command, the error, what was expected")
+    .option("--tag <tag>", "a label to filter and route by; may be repeated", (tag, tags?: readonly string[]) =>
+      tagsOf([...(tags ?? []), tag]),
+    )
     .addOption(new Option("--owner <owner>", "who can unblock it").choices(OWNERS))
     .action(
-      act(async (invocation, words: string[], flags: Omit<Report, "summary">) =>
-        (await import("./agent/record.ts")).record(invocation, { ...flags, summary: words.join(" ") }),
+      act(async (invocation, words: string[], { tag, ...flags }: Omit<Report, "summary"> & { tag?: string[] }) =>
+        (await import("./agent/record.ts")).record(invocation, { ...flags, tags: tag, summary: words.join(" ") }),
       ),
     );
   program

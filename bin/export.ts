@@ -7,6 +7,7 @@ import { codeOf, fileError } from "../src/errors.ts";
 import { csvRecord } from "../src/insight/csv.ts";
 import { exportEntries, exportLine, exportSessions, followArchive } from "../src/insight/export.ts";
 import { escapeLineBreaks } from "../src/ledger/compose.ts";
+import { PLACE_ROWS } from "../src/ledger/place.ts";
 import type { Log } from "../src/log.ts";
 import { plural } from "../src/text/words.ts";
 import { EXIT, type Invocation, sentence } from "./invocation.ts";
@@ -18,7 +19,7 @@ export interface ExportFlags {
   bySession?: boolean;
 }
 
-const COLUMNS: (keyof EntryItem)[] = [
+const FIRST_COLUMNS: (keyof EntryItem)[] = [
   "ts",
   "id",
   "kind",
@@ -40,6 +41,9 @@ const COLUMNS: (keyof EntryItem)[] = [
   "entry_id",
 ];
 
+// Scripts count columns, so a new field goes at the end.
+const COLUMNS = [...new Set([...FIRST_COLUMNS, ...PLACE_ROWS.map(({ key }) => key)])];
+
 const jsonLine = (json: string) => `${escapeLineBreaks(json)}\n`;
 
 async function* entryChunks(view: View, filter: Filter, isCsv: boolean): AsyncGenerator<string> {
@@ -48,7 +52,7 @@ async function* entryChunks(view: View, filter: Filter, isCsv: boolean): AsyncGe
     const lines = batch.map((read) => {
       if (!isCsv) return jsonLine(exportLine(read));
       const item = entryItem(view.backlog, read.entry, read.occurrence);
-      return csvRecord(COLUMNS.map((column) => item[column]));
+      return csvRecord(COLUMNS.map((column) => String(item[column])));
     });
     yield lines.join("");
   }

@@ -1,7 +1,14 @@
 import type { Filter } from "../src/backlog/filter.ts";
+import {
+  NARROWING_NAMES,
+  type Narrowings,
+  narrowingsIn,
+  TEST_NAMES,
+  TESTS,
+  type Tests,
+} from "../src/backlog/filter-table.ts";
 import { SORTS, type Sort } from "../src/backlog/rank.ts";
 import { FrictionError } from "../src/errors.ts";
-import { KINDS, OWNERS, SEVERITIES, SOURCES } from "../src/ledger/entry.ts";
 import { NO_TIME, parseDuration, parseTime } from "../src/text/time.ts";
 
 /** The words were meant for this verb, and are wrong. */
@@ -64,7 +71,7 @@ export function pageNumber(given: string | undefined): number {
   return Number(given ?? 1);
 }
 
-export const FILTERS = ["kind", "severity", "source", "owner", "agent", "since", "is", "sort", "page"] as const;
+export const FILTERS = [...TEST_NAMES, ...NARROWING_NAMES, "is", "sort", "page"] as const;
 const STATES = ["open", "resolved", "muted", "regressed", "any"] as const;
 
 /** Reads the filters, sort and search words of `list`. */
@@ -72,12 +79,7 @@ export function parseFilter(words: string, now: number): { filter: Filter; sort:
   const { options, rest } = takeOptions(words, FILTERS);
   return {
     filter: {
-      kind: choice("kind", options.kind, KINDS),
-      severity: choice("severity", options.severity, SEVERITIES),
-      source: choice("source", options.source, SOURCES),
-      owner: choice("owner", options.owner, OWNERS),
-      agent: options.agent,
-      since: options.since === undefined ? undefined : sinceTime(options.since, now),
+      ...readFilters(options, now),
       is: choice("is", options.is, STATES),
       words: rest,
     },
@@ -86,10 +88,24 @@ export function parseFilter(words: string, now: number): { filter: Filter; sort:
   };
 }
 
+/** Reads the value of each filter in the tables, as it was typed or sent. */
+export function readFilters(given: Partial<Record<keyof Tests | keyof Narrowings, string>>, now: number): Filter {
+  const tests = TEST_NAMES.map((name) => {
+    const [{ takes }, value] = [TESTS[name], given[name]];
+    return [
+      name,
+      takes === "time" && value !== undefined
+        ? timeOf(name, value, now)
+        : choice(name, value, takes as readonly string[]),
+    ];
+  });
+  return Object.fromEntries([...tests, ...narrowingsIn(given)]);
+}
+
 /** A date, or a duration back from now. */
-export function sinceTime(given: string, now: number): number {
+function timeOf(name: string, given: string, now: number): number {
   const date = parseTime(given);
-  return date === NO_TIME ? now - (duration("since", given) as number) : date;
+  return date === NO_TIME ? now - (duration(name, given) as number) : date;
 }
 
 /** The form of a verb that takes a signal's id, or at least its first four digits. */

@@ -1,3 +1,4 @@
+import { narrowingsIn } from "../src/backlog/filter-table.ts";
 import { itemsOf, listingOf, type Page, pageOf } from "../src/backlog/list.ts";
 import { heading, note, reply, rows } from "../src/reply.ts";
 import { clip } from "../src/text/clip.ts";
@@ -14,7 +15,7 @@ export const list: Command<string> = {
   name: "list",
   usage: "[filters] [words]",
   about:
-    "Pages of signals. Filters: kind:, severity:, source:, owner:, agent:, since:7d, is:resolved, sort:recent|frequent|severe",
+    "Pages of signals. Filters: kind:, severity:, source:, owner:, agent:, repo:, tag:, harness:, since:7d, before:30d, is:resolved, sort:recent|frequent|severe",
   right: "read",
   parse: (words) => words,
   async run(words, context) {
@@ -30,8 +31,10 @@ export const list: Command<string> = {
     const subject = `${state}signal`;
     const matching = filter.words ? ` with ${quoted(filter.words)}` : "";
     const occurrences = plural(found.occurrences, "occurrence");
-    // A row that counts one agent's entries has a button that resolves only those.
-    const narrowing = filter.agent ? ` agent:"${filter.agent}"` : "";
+    // A row that counts only some entries has a button that resolves only those.
+    const narrowing = narrowingsIn(filter)
+      .map(([name, value]) => ` ${name}:"${value}"`)
+      .join("");
     const kind = filter.kind ? ` kind:${filter.kind}` : "";
     const rowContext = narrowing.length > LONGEST_NARROWING ? { ...context, mayTriage: false } : context;
     const blocks = [

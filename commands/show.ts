@@ -1,5 +1,7 @@
 import { type Item, itemsOf } from "../src/backlog/list.ts";
+import { placesOf } from "../src/backlog/places.ts";
 import { OWNER_GUIDE } from "../src/ledger/owners.ts";
+import { placeFacts } from "../src/ledger/place.ts";
 import { actions, code, facts, reply, rows } from "../src/reply.ts";
 import { ago, NO_TIME, showTime } from "../src/text/time.ts";
 import { number, someOf } from "../src/text/words.ts";
@@ -21,6 +23,7 @@ export const show: Command<string> = {
     const signal = signalWithId(view, id);
     const { resolution, subject } = signal;
     const [item] = (await itemsOf(view, [signal])) as [Item];
+    const places = await placesOf(view, [signal]);
     const when = (time: number) => (time === NO_TIME ? "unknown" : `${showTime(time)} (${ago(time, now)})`);
     const agents = item.agents.map(({ name, count }) => `${name} ×${number(count)}`);
     const forOperators = [muteAction(signal), { label: "File issue", command: `file ${subject.id}` }];
@@ -35,6 +38,7 @@ export const show: Command<string> = {
           "First seen": when(signal.firstSeen),
           "Last seen": when(signal.lastSeen),
           Agents: someOf(agents, 20),
+          ...placeFacts(places),
           [signal.open ? "Last resolved" : "Resolved"]:
             resolution && `${when(resolution.time)}${resolution.by && ` by ${resolution.by}`}`,
           Reason: resolution?.reason,
@@ -43,7 +47,7 @@ export const show: Command<string> = {
         item.detail !== subject.summary && code(item.detail),
         mayTriage && actions(triageAction(signal), ...(signal.open && caller.agent === undefined ? forOperators : [])),
       ],
-      item,
+      { ...item, places },
     );
   },
 };

@@ -1,4 +1,5 @@
-import { forAgent } from "../src/backlog/filter.ts";
+import { narrowed } from "../src/backlog/filter.ts";
+import { NARROWING_NAMES } from "../src/backlog/filter-table.ts";
 import { matchText } from "../src/backlog/match.ts";
 import type { Signal } from "../src/backlog/signal.ts";
 import type { View } from "../src/backlog/view.ts";
@@ -9,7 +10,7 @@ import { choice, takeOptions, takeReason, UsageError } from "./grammar.ts";
 
 /** The signals that `<id or text>` names. */
 export interface Target {
-  /** Narrowed, if `agent:` was given. */
+  /** Narrowed, if `agent:` or its like was given. */
   view: View;
   /** Open and resolved. */
   signals: Signal[];
@@ -36,20 +37,20 @@ export function textTarget(view: View, text: string): Target {
 /** Reads `<ids or text> [agent:NAME] [kind:KIND] [reason:…]`. */
 export function findTarget(whole: View, words: string): Target {
   const { reason, rest: beforeReason } = takeReason(words);
-  const { options, rest: text } = takeOptions(beforeReason, ["agent", "kind"]);
+  const { options, rest: text } = takeOptions(beforeReason, [...NARROWING_NAMES, "kind"]);
   // A summary can hold "reason:" too, and reading that as an option would widen the match.
   const literal = text === words || idsIn(whole, text) ? undefined : textTarget(whole, words);
   if (literal?.signals.length) return literal;
   if (text === "") throw new UsageError("Give a signal's id, or some text from its summary, before the options.");
 
-  const view = forAgent(whole, options.agent);
+  const view = narrowed(whole, options);
   const kind = choice("kind", options.kind, KINDS);
   const ids = idsIn(whole, text);
   const found = ids
     ? { signals: [...new Map(ids.map((id) => signalWithId(view, id)).map((one) => [one.subject, one])).values()] }
     : matchText(view, text);
   const signals = found.signals.filter(({ subject }) => !kind || subject.kind === kind);
-  return { ...found, view, text, signals, isNarrowed: Boolean(kind || options.agent), reason };
+  return { ...found, view, text, signals, isNarrowed: Object.keys(options).length > 0, reason };
 }
 
 /** Summaries hold commit hashes too, so bare digits are an id only if a signal has it. `id:` leaves no doubt. */

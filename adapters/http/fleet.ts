@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { narrowingsIn } from "../../src/backlog/filter-table.ts";
 import type { Core } from "../../src/core.ts";
 import type { Fleet } from "../../src/fleet/fleet.ts";
 import { fleetListing, fleetPage } from "../../src/fleet/list.ts";
 import type { App } from "./app.ts";
+import { Refusal } from "./errors.ts";
 import { filterOf, filters, flag, offset, sort, whole } from "./query.ts";
 import { failure, item, warnings } from "./shapes.ts";
 
@@ -30,6 +32,8 @@ export function addFleet(app: App, core: Core, fleet: Fleet): void {
   app.get("/fleet", { schema }, async ({ query }) => {
     const { sort, offset, limit = Number.POSITIVE_INFINITY } = query;
     const filter = filterOf(query, core.clock());
+    const [other] = narrowingsIn({ ...filter, agent: undefined });
+    if (other) throw new Refusal(400, `Members don't list their entries, so the fleet has no ${other[0]}: filter.`);
     await core.catchUpBriefly();
     const all = await fleet.rollup(query.force);
     const listing = fleetListing(all, await fleetPage(all, { filter, sort, offset, limit }));

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { signatureOf } from "../../commands/callers.ts";
 import { reopenAs } from "../../src/alerts/reopens.ts";
-import { forAgent } from "../../src/backlog/filter.ts";
+import { narrowed } from "../../src/backlog/filter.ts";
 import type { Occurrence, Signal } from "../../src/backlog/signal.ts";
 import { isOpen, isResolved, newStamp, select, triage } from "../../src/backlog/triage.ts";
 import { View } from "../../src/backlog/view.ts";
@@ -11,6 +11,7 @@ import { mask } from "../../src/text/secrets.ts";
 import type { App } from "./app.ts";
 import { Refusal, SEE_LOG } from "./errors.ts";
 import { warningsFor } from "./problems.ts";
+import { narrowings } from "./query.ts";
 import { failure, signalId, warnings } from "./shapes.ts";
 
 const body = z.object({
@@ -18,7 +19,7 @@ const body = z.object({
   kind: z.enum([...KINDS, ""]).nullish(),
   id: signalId.optional(),
   ids: z.array(signalId).optional().describe("Several signals, changed as one action"),
-  agent: z.string().optional().describe("Changes only this agent's entries"),
+  ...narrowings,
   reason: z.string().nullish(),
   resolved: z.boolean().default(true).describe("false reopens"),
   resolved_at: z.string().min(1).optional().describe("Reopens only what the resolve with this stamp closed"),
@@ -41,7 +42,7 @@ export function addResolve(app: App, core: Core): void {
   const schema = { summary: "Resolve or reopen signals", body, response };
   app.post("/resolve", { schema, config: { access: "operator or agent" } }, async ({ body, bearer }, reply) => {
     await core.catchUp();
-    const view = forAgent(new View(core.backlog, bearer.caller.scope), body.agent);
+    const view = narrowed(new View(core.backlog, bearer.caller.scope), body);
     const { signals, missing } = signalsNamed(view, body);
     const { resolved, resolved_at: at } = body;
     const stamp = newStamp(core.clock(), signatureOf(bearer.caller), body.reason ?? "");

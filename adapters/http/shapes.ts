@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { EntryItem } from "../../src/backlog/entry-item.ts";
 import type { Item } from "../../src/backlog/list.ts";
 import { KINDS, SEVERITIES, SOURCES } from "../../src/ledger/entry.ts";
+import { PLACE_ROWS, type PlaceOnLine } from "../../src/ledger/place.ts";
 
 const text = z.string();
 const time = z.string().describe('ISO 8601 in UTC, or ""');
@@ -38,6 +39,12 @@ export const item = z.object({
 
 export const plot = z.object({ from: time, to: time, counts: z.array(z.int()) });
 
+const place = Object.fromEntries(
+  PLACE_ROWS.map(({ key, isList }) => [key, isList ? z.array(text) : text]),
+) as unknown as {
+  [Key in keyof PlaceOnLine]: z.ZodType<PlaceOnLine[Key]>;
+};
+
 export const entry = z.object({
   ...common,
   entry_id: text,
@@ -45,7 +52,5 @@ export const entry = z.object({
   source: z.enum(SOURCES),
   resolution_owner: text,
   agent: text,
-  workspace: text,
-  harness: text,
-  session_id: text,
+  ...place,
 }) satisfies z.ZodType<EntryItem>;

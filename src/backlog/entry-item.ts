@@ -1,11 +1,12 @@
 import type { Entry, Kind, Severity, Source } from "../ledger/entry.ts";
+import { type PlaceOnLine, placeOnLine } from "../ledger/place.ts";
 import { mask } from "../text/secrets.ts";
 import { formatTime } from "../text/time.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Occurrence } from "./signal.ts";
 
 /** An entry of either shape as it leaves the product: a friction line's fields, masked. Absent text is "". */
-export interface EntryItem {
+export interface EntryItem extends PlaceOnLine {
   /** Its signal's. */
   id: string;
   entry_id: string;
@@ -19,9 +20,6 @@ export interface EntryItem {
   suggest: string;
   resolution_owner: string;
   agent: string;
-  workspace: string;
-  harness: string;
-  session_id: string;
   resolved_at: string;
   resolved_by: string;
   resolved_reason: string;
@@ -42,9 +40,7 @@ export function entryItem(backlog: Backlog, entry: Entry, { subject, origin, res
     suggest: origin.suggest,
     resolution_owner: origin.owner,
     agent: origin.agent,
-    workspace: mask(entry.workspace),
-    harness: mask(entry.harness),
-    session_id: mask(entry.sessionId),
+    ...placeOnLine(entry, mask),
     resolved_at: resolution?.at ?? "",
     resolved_by: resolution?.by ?? "",
     resolved_reason: resolution?.reason ?? "",

@@ -1,21 +1,12 @@
-import { isCalled } from "../files/repository.ts";
-import type { Kind, Owner, Severity, Source } from "../ledger/entry.ts";
 import { startPace } from "../pace.ts";
 import { mask } from "../text/secrets.ts";
+import { NARROWINGS, type Narrowings, narrowingsIn, signalTest, type Tests } from "./filter-table.ts";
 import { holds, matchForm } from "./match.ts";
 import type { Origin, Signal, Subject } from "./signal.ts";
 import type { View } from "./view.ts";
 
 /** The filters of `list`, of the HTTP list and of `export`. */
-export interface Filter {
-  kind?: Kind;
-  severity?: Severity;
-  source?: Source;
-  owner?: Owner;
-  /** Narrows each signal to this agent's entries. */
-  agent?: string;
-  /** Last seen at or after this time. */
-  since?: number;
+export interface Filter extends Tests, Narrowings {
   /** Open unless given. */
   is?: "open" | "resolved" | "muted" | "regressed" | "any";
   /** Each word, or quoted phrase, must be in the summary, tool or latest detail. */
@@ -24,13 +15,17 @@ export interface Filter {
   ids?: string[];
 }
 
-export function forAgent(view: View, agent: string | undefined): View {
-  const name = agent?.toLowerCase();
-  if (!name) return view;
+/** Only the entries that pass `agent:`, `repo:` and their like. */
+export function narrowed(view: View, filter: Narrowings): View {
+  const given = narrowingsIn(filter);
+  if (given.length === 0) return view;
   const verdicts = new Map<Origin, boolean>();
   return view.narrow((origin) => {
     if (!verdicts.has(origin))
-      verdicts.set(origin, isCalled(name, origin.agent.toLowerCase(), origin.repo.toLowerCase()));
+      verdicts.set(
+        origin,
+        given.every(([name, wanted]) => NARROWINGS[name].holds(origin, wanted)),
+      );
     return verdicts.get(origin) as boolean;
   });
 }
@@ -45,20 +40,14 @@ const STATES = {
 
 /** The signals that pass, in no order. */
 export async function filterSignals(view: View, filter: Filter): Promise<Signal[]> {
-  const { kind, severity, source, owner, since } = filter;
+  const { kind } = filter;
+  const passes = signalTest(filter);
   const isInState = STATES[filter.is ?? "open"];
   const named = filter.ids && new Set(filter.ids.flatMap((id) => view.withId(id)).map(({ subject }) => subject));
   const isWanted = (subject: Subject) => (!kind || subject.kind === kind) && (!named || named.has(subject));
-  const passing = forAgent(view, filter.agent)
+  const passing = narrowed(view, filter)
     .signals(kind || named ? isWanted : undefined)
-    .filter(
-      (signal) =>
-        isInState(signal) &&
-        (!severity || signal.severity === severity) &&
-        (!source || signal.sources.includes(source)) &&
-        (!owner || signal.owners.includes(owner)) &&
-        (since === undefined || signal.lastSeen >= since),
-    );
+    .filter((signal) => isInState(signal) && passes(signal));
   const terms = searchTerms(filter.words ?? "");
   return terms.length === 0 ? passing : search(view, passing, terms);
 }

@@ -57,28 +57,18 @@ export class Occurrences extends KeyMap<Occurrence> {
 
   #originOf(entry: Entry): Origin {
     const { agent, source, owner, tool, suggest, pushedBy, severity, issueUrl, isDropped } = entry;
-    const { repo, sentBy } = entry;
+    const { repo, sentBy, harness, tags } = entry;
     const workspace = repo ? "" : entry.workspace;
-    const name = [
-      agent,
-      repo,
-      workspace,
-      sentBy,
-      source,
-      owner,
-      tool,
-      suggest,
-      pushedBy,
-      severity,
-      issueUrl,
-      isDropped,
-    ].join("\0");
+    const place = `${repo}\0${workspace}\0${sentBy}\0${harness}\0${tags.join()}`;
+    const name = [place, agent, source, owner, tool, suggest, pushedBy, severity, issueUrl, isDropped].join("\0");
     let origin = this.#origins.get(name);
     if (origin) return origin;
     origin = {
       ledger: this.#ledger,
       agent: mask(agent) || this.#ledger.name,
       isAnonymous: agent === "",
+      harness: mask(harness),
+      tags: tags.map((tag) => mask(tag)),
       source,
       owner,
       tool: mask(tool),

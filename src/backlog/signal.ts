@@ -68,6 +68,8 @@ export interface Origin {
   readonly agent: string;
   /** The entry names no agent or workspace, so `agent` is its ledger's name. */
   readonly isAnonymous: boolean;
+  readonly harness: string;
+  readonly tags: readonly string[];
   readonly source: Source;
   readonly owner: Owner | "";
   readonly tool: string;

@@ -1,5 +1,6 @@
 import { type EntryItem, entryItem } from "./entry-item.ts";
-import { type Filter, filterSignals } from "./filter.ts";
+import { type Filter, filterSignals, narrowed } from "./filter.ts";
+import { entryTest } from "./filter-table.ts";
 import type { Range, Tally } from "./list.ts";
 import { firstOf } from "./rank.ts";
 import type { Occurrence } from "./signal.ts";
@@ -13,27 +14,20 @@ export interface EntryPage extends Tally {
 /** Entries, newest first. Each is tested by itself, except that words, `muted` and `regressed` go by its signal. */
 export async function entryPage(
   whole: View,
-  { kind, severity, source, owner, ...filter }: Filter,
+  { kind, ...filter }: Filter,
   { offset, limit }: Range,
 ): Promise<EntryPage> {
-  const { is = "open", since = Number.NEGATIVE_INFINITY } = filter;
+  const { is = "open", words, ids } = filter;
   const { backlog } = whole;
-  const view =
-    severity || source || owner
-      ? whole.narrow(
-          (origin) =>
-            (!severity || origin.severity === severity) &&
-            (!source || origin.source === source) &&
-            (!owner || origin.owner === owner),
-        )
-      : whole;
-  const signals = await filterSignals(view, { ...filter, since: undefined, is: is === "resolved" ? "any" : is });
+  const passes = entryTest(filter);
+  const view = narrowed(whole, filter);
+  const signals = await filterSignals(view, { words, ids, is: is === "resolved" ? "any" : is });
 
   const counts = { harness: 0, model: 0 };
   const passing: Occurrence[] = [];
   for (const { subject, entries } of signals) {
     for (const entry of entries) {
-      if (entry.time < since || (is !== "any" && (entry.resolution !== undefined) !== (is === "resolved"))) continue;
+      if (!passes(entry) || (is !== "any" && (entry.resolution !== undefined) !== (is === "resolved"))) continue;
       counts[subject.kind]++;
       if (!kind || subject.kind === kind) passing.push(entry);
     }

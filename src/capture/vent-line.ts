@@ -1,6 +1,7 @@
 import { FrictionError } from "../errors.ts";
 import { randomId, serialise } from "../ledger/compose.ts";
 import { LINE_LIMIT, OWNERS, type Owner } from "../ledger/entry.ts";
+import { placeToWrite } from "../ledger/place.ts";
 import { mask } from "../text/secrets.ts";
 import { formatTime } from "../text/time.ts";
 import type { Agent } from "./agent.ts";
@@ -31,14 +32,11 @@ export function readVent({ message, owner, type }: Vent): Vent {
 export function ventLine({ message, owner, type }: Vent, agent: Agent, now: number): string {
   const line = serialise({
     timestamp: formatTime(now),
-    workspace: agent.workspace && mask(agent.workspace),
     message,
     resolution_owner: owner,
     type,
-    harness: agent.harness && mask(agent.harness),
-    session_id: agent.sessionId && mask(agent.sessionId),
+    ...placeToWrite(agent, mask),
     agent: mask(agent.name),
-    repo: agent.repo && mask(agent.repo),
     sent_by: agent.sentBy,
     entry_id: randomId(),
   });

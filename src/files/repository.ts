@@ -81,7 +81,7 @@ function textOf(path: string): string {
   }
 }
 
-function realPath(path: string): string {
+export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {

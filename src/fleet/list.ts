@@ -1,4 +1,5 @@
 import { type Filter, searchTerms } from "../backlog/filter.ts";
+import { signalTest, type Tested } from "../backlog/filter-table.ts";
 import { agentsOf, type Item } from "../backlog/list.ts";
 import { matchForm } from "../backlog/match.ts";
 import { firstOf, SORTS, type Sort } from "../backlog/rank.ts";
@@ -22,18 +23,14 @@ export interface FleetPage {
 }
 
 export async function fleetPage({ signals }: Rollup, { filter, sort, offset, limit }: FleetQuery): Promise<FleetPage> {
-  const { kind, severity, source, owner, agent, since } = filter;
+  const { agent } = filter;
+  const passes = signalTest(filter);
   const terms = searchTerms(filter.words ?? "");
   const passing: FleetSignal[] = [];
   const pace = startPace();
   for (const signal of agent ? signals.flatMap((one) => narrowed(one, agent.toLowerCase())) : signals) {
-    const passes =
-      (!kind || signal.kind === kind) &&
-      (!severity || signal.severity === severity) &&
-      (!source || signal.source === source) &&
-      (!owner || signal.owners.includes(owner)) &&
-      (since === undefined || signal.lastSeen >= since);
-    if (passes && holdsAll(signal, terms)) passing.push(signal);
+    const tested = { ...signal, subject: signal, sources: [signal.source] } as Tested;
+    if (passes(tested) && holdsAll(signal, terms)) passing.push(signal);
     if (pace.due()) await pace.rest();
   }
   const order = (a: FleetSignal, b: FleetSignal) =>

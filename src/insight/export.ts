@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { type Filter, forAgent, searchTerms } from "../backlog/filter.ts";
+import { type Filter, narrowed, searchTerms } from "../backlog/filter.ts";
+import { entryTest } from "../backlog/filter-table.ts";
 import { matchForm } from "../backlog/match.ts";
 import type { Occurrence } from "../backlog/signal.ts";
 import { compareAge } from "../backlog/tally.ts";
@@ -40,7 +41,7 @@ function archivedTooIn({ backlog }: View): (entry: Occurrence) => boolean {
 function testFor(view: View, filter: Filter): (entry: Occurrence) => boolean {
   const { backlog } = view;
   const isArchivedToo = archivedTooIn(view);
-  const { kind, severity, source, owner, since } = filter;
+  const passes = entryTest(filter);
   const isRegression = ({ subject, time }: Occurrence) =>
     time > (backlog.signals.all.get(subject)?.firstResolvedAt ?? Infinity);
   const isInState = {
@@ -50,20 +51,13 @@ function testFor(view: View, filter: Filter): (entry: Occurrence) => boolean {
     muted: ({ resolution, subject }: Occurrence) => !resolution && subject.muted,
     regressed: (entry: Occurrence) => !entry.resolution && isRegression(entry),
   }[filter.is ?? "any"];
-  return (entry) =>
-    isInState(entry) &&
-    !isArchivedToo(entry) &&
-    (!kind || entry.subject.kind === kind) &&
-    (!severity || entry.origin.severity === severity) &&
-    (!source || entry.origin.source === source) &&
-    (!owner || entry.origin.owner === owner) &&
-    (since === undefined || entry.time >= since);
+  return (entry) => isInState(entry) && !isArchivedToo(entry) && passes(entry);
 }
 
 /** The entries that pass, open and resolved unless the filter says, oldest first and a batch at a time. */
 export async function* exportEntries(view: View, filter: Filter): AsyncGenerator<ReadEntry[]> {
   const passes = testFor(view, filter);
-  const entries = forAgent(view, filter.agent)
+  const entries = narrowed(view, filter)
     .signals()
     .flatMap((signal) => signal.entries.filter(passes))
     .sort(compareAge);

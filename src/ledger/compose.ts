@@ -3,9 +3,10 @@ import { clipCodePoints } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import { formatTime } from "../text/time.ts";
 import { DETAIL_LIMIT, type Kind, type Owner, type Severity, type Source, SUMMARY_LIMIT } from "./entry.ts";
+import { type Place, placeToWrite } from "./place.ts";
 
 /** What is known about a piece of friction when it is recorded. */
-export interface Report {
+export interface Report extends Partial<Place> {
   summary: string;
   detail?: string;
   kind?: Kind;
@@ -15,11 +16,7 @@ export interface Report {
   suggest?: string;
   owner?: Owner;
   agent?: string;
-  workspace?: string;
-  repo?: string;
   sentBy?: string;
-  harness?: string;
-  sessionId?: string;
   /** Recording the same id twice gives one entry. Random unless given. */
   id?: string;
 }
@@ -58,11 +55,8 @@ export function frictionLine(report: Report, now: number): string {
     suggest: label(report.suggest),
     resolution_owner: report.owner,
     agent: label(report.agent),
-    workspace: label(report.workspace),
-    repo: label(report.repo),
+    ...placeToWrite(report, (text) => label(text) ?? ""),
     sent_by: label(report.sentBy),
-    harness: label(report.harness),
-    session_id: label(report.sessionId),
     entry_id: report.id ?? randomId(),
   });
 }

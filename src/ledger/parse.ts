@@ -13,6 +13,7 @@ import {
   SUMMARY_LIMIT,
 } from "./entry.ts";
 import { signalHash } from "./identity.ts";
+import { type Place, tagsOf } from "./place.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -45,7 +46,7 @@ export function toEntry(value: unknown): Entry | string {
  * A class, since V8 comes to make all objects of a literal in old space once many have outlived a collection, as a
  * batch does that waits for the database. Every later entry's text would then be kept until a full collection.
  */
-export class ParsedEntry {
+export class ParsedEntry implements Place {
   key: Key = 0;
   /** Grows along the ledger, and orders entries of equal time. Only comparisons mean anything. */
   position = 0;
@@ -66,13 +67,15 @@ export class ParsedEntry {
   owner: Owner | "";
   /** Its `agent` field, else its workspace's folder name, else "" for the ledger to name it. */
   agent: string;
-  workspace: string;
-  /** The path of its repository's main checkout, which tells apart two agents of one name. */
   repo: string;
+  branch: string;
+  workspace: string;
+  tags: readonly string[];
   /** The agent token that brought it to this server. */
   sentBy: string;
   harness: string;
   sessionId: string;
+  loggedIn: string;
   issueUrl: string;
   /** The push token that brought it to this hub. */
   pushedBy: string;
@@ -97,8 +100,11 @@ export class ParsedEntry {
     this.detail = isVent ? message : textOf(line.detail);
     this.tool = textOf(line.tool);
     this.suggest = textOf(line.suggest);
-    this.workspace = textOf(line.workspace);
     this.repo = textOf(line.repo);
+    this.branch = textOf(line.branch);
+    this.tags = tagsOf(line.tags);
+    this.loggedIn = textOf(line.logged_in);
+    this.workspace = textOf(line.workspace);
     this.sentBy = textOf(line.sent_by);
     this.agent = textOf(line.agent).trim() || folderName(this.workspace);
     this.harness = textOf(line.harness);

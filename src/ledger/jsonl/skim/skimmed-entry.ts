@@ -84,6 +84,15 @@ export class SkimmedEntry implements Entry {
   get detail() {
     return this.#whole.detail;
   }
+  get branch() {
+    return this.#whole.branch;
+  }
+  get tags() {
+    return this.#whole.tags;
+  }
+  get loggedIn() {
+    return this.#whole.loggedIn;
+  }
   get workspace() {
     return this.#traits.workspace;
   }
