@@ -6,6 +6,8 @@ export interface Source {
   format: string;
   /** Whether the file or folder at this path is a log in this format, going by its name. */
   isLog(path: string): boolean;
+  /** Whether a file that was named outright is in this format, going by its first bytes. */
+  opensWith?(opening: string, path: string): boolean;
   /** For a log that is a folder, its files, as paths within it. */
   filesIn?(folder: string): string[];
   /** Loaded on first use, since most runs parse nothing. */

@@ -7,6 +7,7 @@ export const SOURCES: readonly Source[] = [
   {
     format: "papercuts",
     isLog: (path) => /[\\/]\.papercuts(?:[\\/]log)?\.jsonl$/.test(path),
+    opensWith: (opening, path) => /"kind": ?"(?:cut|resolve)"/.test(opening) || path.endsWith(".papercuts.jsonl"),
     reader: () => import("./papercuts.ts"),
   },
   {
@@ -21,6 +22,7 @@ export const SOURCES: readonly Source[] = [
   {
     format: "markdown",
     isLog: (path) => /[\\/]\.?(?:papercuts|friction|friction[-_]log)\.(?:md|markdown|txt)$/i.test(path),
+    opensWith: (opening, path) => /\.(?:md|markdown|txt)$/i.test(path) && !opening.startsWith("{"),
     reader: () => import("./markdown/read.ts"),
   },
 ];

@@ -149,9 +149,11 @@ function distinct(reports: SourceReport[]): SourceReport[] {
 
 const SEEN_AGAIN = new RegExp(`seen again\\W{0,6}(?:on )?((?:${ANY_DATE.source}(?:,| and|;)? ?)+)`, "gi");
 
-/** Each dated "seen again" is one more occurrence. */
+/** Each dated "seen again" is one more occurrence, which is open if it came after the fix. */
 function occurrences(report: SourceReport): SourceReport[] {
   const lists = Array.from(flatten(report.detail).matchAll(SEEN_AGAIN), (match) => match[1] ?? "");
   const dates = new Set(lists.flatMap((list) => list.match(new RegExp(ANY_DATE, "g")) ?? []).map(dateIn));
-  return [report, ...Array.from(dates, (ts) => ({ ...report, id: `${report.id} again ${ts}`, ts }))];
+  const { id, done } = report;
+  const again = (ts = "") => ({ ...report, id: `${id} again ${ts}`, ts, done: done?.at && done.at < ts ? undefined : done });
+  return [report, ...Array.from(dates, (ts) => again(ts))];
 }

@@ -1,0 +1,116 @@
+import { closeSync, type Dirent, existsSync, openSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { readAt } from "../files/bytes.ts";
+import { realPath, repositoryOf } from "../files/repository.ts";
+import type { Source } from "./source.ts";
+import { SOURCES } from "./table.ts";
+
+/** A log of another tool. Its copies in a repository's worktrees are one log. */
+export interface SourceLog {
+  source: Source;
+  /** Where it is, or would be, in the main checkout. */
+  location: string;
+  /** As `Repository.id`. */
+  repo: string;
+}
+
+/** Where repositories keep a log, besides their top folder. */
+const USUAL_FOLDERS = /^(?:docs?|notes|\.agents|\.claude|\.github|\.papercuts)$/i;
+/** How far below a folder its repositories may be: enough for host/owner/name. */
+const DEPTH = 4;
+
+/** The log at a path that was named outright. It may have any name, so its opening decides first. */
+export function logAt(path: string): SourceLog | undefined {
+  if (/[\\/]friction(?:-ledger)?\.jsonl$/.test(path)) return undefined;
+  const opening = openingOf(path);
+  const source = SOURCES.find((one) => (opening ? one.opensWith?.(opening, path) : one.isLog(path)));
+  return source && logIn(source, realPath(path));
+}
+
+/** The logs in the usual places of a repository or project, or of each one under a folder. */
+export function logsUnder(folder: string, depth = DEPTH): SourceLog[] {
+  const children = childrenOf(folder);
+  const isRepository = children.some(({ name }) => name === ".git");
+  const own = isRepository ? logsOfRepository(folder) : logsIn(folder, children);
+  // A folder of repositories may be under version control itself, so the first is always looked into.
+  const below = isRepository ? (depth === DEPTH ? 1 : 0) : depth;
+  const deeper = below > 0 ? children.filter(isWalked) : [];
+  return [...own, ...deeper.flatMap(({ name }) => logsUnder(join(folder, name), below - 1))];
+}
+
+export const logsOfRepository = (root: string): SourceLog[] => checkoutsOf(repositoryOf(root).id).flatMap((checkout) => logsIn(checkout));
+
+/** Every log under a folder, however deep. This takes too long for anything but `friction follow`. */
+export function allLogsUnder(folder: string): SourceLog[] {
+  const children = childrenOf(folder);
+  const deeper = children.filter(isWalked);
+  return [...logsAmong(folder, children), ...deeper.flatMap(({ name }) => allLogsUnder(join(folder, name)))];
+}
+
+/** Other people's code, build output, and logs that are only samples. */
+const NEVER_OURS = /^(?:node_modules|vendor|third_party|site-packages|target|dist|build|fixtures|testdata|templates|examples)$/;
+
+/** The main checkout and the worktrees that git lists for it. */
+export function checkoutsOf(repo: string): string[] {
+  const list = [join(repo, ".git/worktrees"), join(repo, "worktrees")].find(existsSync);
+  const worktrees = (list ? childrenOf(list) : []).flatMap(({ name }) => {
+    try {
+      const folder = join(list as string, name);
+      return realPath(dirname(resolve(folder, readFileSync(join(folder, "gitdir"), "utf8").trim())));
+    } catch {
+      return [];
+    }
+  });
+  return [repo, ...worktrees.filter((root) => root !== repo && repositoryOf(root).id === repo)];
+}
+
+export const isWithin = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+
+function logsIn(folder: string, children = childrenOf(folder)): SourceLog[] {
+  const usual = children.filter((child) => child.isDirectory() && USUAL_FOLDERS.test(child.name));
+  const inside = usual.map(({ name }) => join(folder, name));
+  return [...logsAmong(folder, children), ...inside.flatMap((path) => logsAmong(path, childrenOf(path)))];
+}
+
+/** A link is passed over: in a stranger's repository it could lead to any file of ours. */
+function logsAmong(folder: string, children: Dirent[]): SourceLog[] {
+  return children.flatMap((child) => {
+    const path = folder + sep + child.name;
+    const source = SOURCES.find((one) => one.isLog(path) && (one.filesIn ? child.isDirectory() : child.isFile()));
+    return source ? logIn(source, realPath(path)) : [];
+  });
+}
+
+function logIn(source: Source, path: string): SourceLog {
+  // Outside a repository, a log in a usual folder still belongs to the project above it.
+  const folder = dirname(path);
+  const { root, id } = repositoryOf(folder);
+  const isAside = !existsSync(join(root, ".git")) && USUAL_FOLDERS.test(relative(dirname(folder), folder));
+  return { source, location: join(id, relative(root, path)), repo: isAside ? dirname(folder) : id };
+}
+
+const isWalked = (child: Dirent) =>
+  child.isDirectory() && !NEVER_OURS.test(child.name) && (!child.name.startsWith(".") || USUAL_FOLDERS.test(child.name));
+
+function childrenOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+function openingOf(path: string): string {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return "";
+    const fd = openSync(path, "r");
+    try {
+      return readAt(fd, 0, 512).toString().trim();
+    } finally {
+      closeSync(fd);
+    }
+  } catch {
+    return "";
+  }
+}
