@@ -38,7 +38,8 @@ export function logsUnder(folder: string, depth = DEPTH): SourceLog[] {
   return [...own, ...deeper.flatMap(({ name }) => logsUnder(join(folder, name), below - 1))];
 }
 
-export const logsOfRepository = (root: string): SourceLog[] => checkoutsOf(repositoryOf(root).id).flatMap((checkout) => logsIn(checkout));
+export const logsOfRepository = (root: string): SourceLog[] =>
+  checkoutsOf(repositoryOf(root).id).flatMap((checkout) => logsIn(checkout));
 
 /** Every log under a folder, however deep. This takes too long for anything but `friction follow`. */
 export function allLogsUnder(folder: string): SourceLog[] {
@@ -48,7 +49,8 @@ export function allLogsUnder(folder: string): SourceLog[] {
 }
 
 /** Other people's code, build output, and logs that are only samples. */
-const NEVER_OURS = /^(?:node_modules|vendor|third_party|site-packages|target|dist|build|fixtures|testdata|templates|examples)$/;
+const NEVER_OURS =
+  /^(?:node_modules|vendor|third_party|site-packages|target|dist|build|fixtures|testdata|templates|examples)$/;
 
 /** The main checkout and the worktrees that git lists for it. */
 export function checkoutsOf(repo: string): string[] {
@@ -91,7 +93,9 @@ function logIn(source: Source, path: string): SourceLog {
 }
 
 const isWalked = (child: Dirent) =>
-  child.isDirectory() && !NEVER_OURS.test(child.name) && (!child.name.startsWith(".") || USUAL_FOLDERS.test(child.name));
+  child.isDirectory() &&
+  !NEVER_OURS.test(child.name) &&
+  (!child.name.startsWith(".") || USUAL_FOLDERS.test(child.name));
 
 function childrenOf(folder: string): Dirent[] {
   try {

@@ -34,6 +34,7 @@ export async function readLogFile(source: Source, { path, size }: LogFile, befor
     skipped.unshift({ line, cause: "it is a conflict marker, so nothing in this file is resolved for now" });
   }
   // A line that was broken before is no sign of a save that is under way.
-  const isWhole = !conflict && skipped.length <= (before?.skipped.length ?? Infinity) && (reports.length > 0 || skipped.length === 0);
+  const isWhole =
+    !conflict && skipped.length <= (before?.skipped.length ?? Infinity) && (reports.length > 0 || skipped.length === 0);
   return { reports, skipped, isWhole, endsMidLine };
 }

@@ -8,7 +8,15 @@ import { mask } from "../text/secrets.ts";
 import { DAY, formatTime, HOUR, NO_TIME, parseTime } from "../text/time.ts";
 import type { SourceLog } from "./logs.ts";
 import { type LogFile, readLogFile } from "./read-file.ts";
-import { type Copy, type FileRead, hexHash, type KnownReport, type LogRecord, type LogRecords, type Sighting } from "./records.ts";
+import {
+  type Copy,
+  type FileRead,
+  hexHash,
+  type KnownReport,
+  type LogRecord,
+  type LogRecords,
+  type Sighting,
+} from "./records.ts";
 import type { SourceReport } from "./source.ts";
 import { flatten, lettersOf, paragraphs } from "./summary.ts";
 
@@ -78,7 +86,11 @@ export class Reconciliation {
       this.#take(id, report, place);
       const { line, done } = report;
       if (!done) return [id, line];
-      return [id, line, { ...done, reason: clipCodePoints(mask(done.reason), REASON_LIMIT), by: done.by && mask(done.by) }];
+      return [
+        id,
+        line,
+        { ...done, reason: clipCodePoints(mask(done.reason), REASON_LIMIT), by: done.by && mask(done.by) },
+      ];
     });
     // What an unsure file said before stands, and it can only add to that.
     const kept = isWhole ? sightings : [...new Map([...sightings, ...old].map((one) => [one[0], one])).values()];
@@ -103,12 +115,19 @@ export class Reconciliation {
     const extended = ({ summary }: SourceReport) => {
       const now = lettersOf(mask(summary));
       const alike = lost.get(now.slice(0, SHARED_START)) ?? [];
-      return alike.find(({ id, letters }) => !present.has(id) && (now.startsWith(letters) || letters.startsWith(now)))?.id;
+      return alike.find(({ id, letters }) => !present.has(id) && (now.startsWith(letters) || letters.startsWith(now)))
+        ?.id;
     };
-    const unchanged = reports.map((report, index) => ids[index] ?? (lost.size > 0 ? claim(byHash.get(hashOf(report))) : undefined));
+    const unchanged = reports.map(
+      (report, index) => ids[index] ?? (lost.size > 0 ? claim(byHash.get(hashOf(report))) : undefined),
+    );
     return reports.map((report, index) => {
       const name = `${this.#log.location}\0${report.id}`;
-      return unchanged[index] ?? (lost.size > 0 ? claim(extended(report)) : undefined) ?? (hexHash(name) + hexHash(name, 1)).slice(4);
+      return (
+        unchanged[index] ??
+        (lost.size > 0 ? claim(extended(report)) : undefined) ??
+        (hexHash(name) + hexHash(name, 1)).slice(4)
+      );
     });
   }
 
@@ -152,7 +171,8 @@ export class Reconciliation {
       if (isRemoved && known.stamp) continue;
       const done = isRemoved ? { reason: "Removed from the source." } : state.done;
       this.hasRemovals ||= isRemoved;
-      if (done?.reason !== known.stamp?.reason) this.#put(id, { ...known, stamp: done && this.#stampOf(done, id, known) });
+      if (done?.reason !== known.stamp?.reason)
+        this.#put(id, { ...known, stamp: done && this.#stampOf(done, id, known) });
     }
   }
 
@@ -179,7 +199,12 @@ const hashOf = ({ ts, summary, detail, severity, tags, harness, issueUrl }: Sour
   hashText([ts, summary, detail, severity, tags, harness, issueUrl].join("\0"));
 
 /** A summary names its signal, so it stays as it was while the report still starts with it. */
-function wording(report: SourceReport, old: string | undefined, id: string, first: Pick<KnownReport, "time" | "branch">) {
+function wording(
+  report: SourceReport,
+  old: string | undefined,
+  id: string,
+  first: Pick<KnownReport, "time" | "branch">,
+) {
   const { severity, tags, harness, issueUrl } = report;
   let [summary, detail] = [mask(report.summary), report.detail];
   if (old && lettersOf(summary + mask(detail)).startsWith(lettersOf(old))) {

@@ -77,7 +77,9 @@ export const tableOf = (location: string): StateTable<LogRecord> => ({
 /** The logs that have a table. One that was deleted is still followed, so that its entries show as resolved. */
 export function logsEverRead(state: string): string[] {
   try {
-    return readFileSync(join(logsFolder(state), "index"), "utf8").split("\0").slice(0, -1);
+    return readFileSync(join(logsFolder(state), "index"), "utf8")
+      .split("\0")
+      .slice(0, -1);
   } catch {
     return [];
   }

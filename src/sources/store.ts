@@ -14,7 +14,16 @@ import { type Clock, NO_TIME } from "../text/time.ts";
 import { checkoutsOf, type SourceLog } from "./logs.ts";
 import type { LogFile } from "./read-file.ts";
 import type { Copies } from "./reconcile.ts";
-import { type Copy, type Decided, decidedKey, type KnownReport, type LogRecords, logsFolder, noteLogRead, tableOf } from "./records.ts";
+import {
+  type Copy,
+  type Decided,
+  decidedKey,
+  type KnownReport,
+  type LogRecords,
+  logsFolder,
+  noteLogRead,
+  tableOf,
+} from "./records.ts";
 
 export interface SourceOptions {
   /** The agent of all its entries. */
@@ -187,7 +196,9 @@ export class SourceStore implements Store {
     const copies = [...this.#records].filter((pair): pair is [string, Copy] => pair[1].type === "copy");
     const mainLast = copies.sort(([a], [b]) => Number(a === this.log.location) - Number(b === this.log.location));
     const files = mainLast.flatMap(([, copy]) => Object.entries(copy.files));
-    this.#places = new Map(files.flatMap(([path, { sightings }]) => sightings.map(([id, line]) => [id, `${path}:${line}`])));
+    this.#places = new Map(
+      files.flatMap(([path, { sightings }]) => sightings.map(([id, line]) => [id, `${path}:${line}`])),
+    );
 
     const put: Entry[] = [];
     for (const [id, known] of this.#records) {

@@ -154,6 +154,11 @@ function occurrences(report: SourceReport): SourceReport[] {
   const lists = Array.from(flatten(report.detail).matchAll(SEEN_AGAIN), (match) => match[1] ?? "");
   const dates = new Set(lists.flatMap((list) => list.match(new RegExp(ANY_DATE, "g")) ?? []).map(dateIn));
   const { id, done } = report;
-  const again = (ts = "") => ({ ...report, id: `${id} again ${ts}`, ts, done: done?.at && done.at < ts ? undefined : done });
+  const again = (ts = "") => ({
+    ...report,
+    id: `${id} again ${ts}`,
+    ts,
+    done: done?.at && done.at < ts ? undefined : done,
+  });
   return [report, ...Array.from(dates, (ts) => again(ts))];
 }
