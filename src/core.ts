@@ -8,6 +8,8 @@ import { LiveConfig } from "./config/live.ts";
 import type { Paths } from "./config/paths.ts";
 import type { Settings } from "./config/schema.ts";
 import { messageOf } from "./errors.ts";
+import { fileHistory } from "./history/file-history.ts";
+import { History, type HistoryStore } from "./history/history.ts";
 import { discoverLedgers, ledgerPatterns } from "./ledger/discover.ts";
 import { type JsonlOptions, JsonlStore } from "./ledger/jsonl/store.ts";
 import type { Ledger, Store } from "./ledger/store.ts";
@@ -24,7 +26,7 @@ export interface CoreOptions {
   /** For an agent's own process, where a slip in the config file must not cost an entry. */
   survivesBadConfig?: boolean;
   /** Takes the place of the ledger files and the state folder. */
-  database?: { location: string; store: Store; state: State };
+  database?: { location: string; store: Store; state: State; history: HistoryStore };
 }
 
 /** The settings, the backlog and our own state, kept in step with one another. Every interface stands on one. */
@@ -34,6 +36,7 @@ export class Core {
   readonly clock: Clock;
   readonly config: LiveConfig;
   readonly state: State;
+  readonly history: History;
   readonly backlog: Backlog;
   readonly ledgerSet: LedgerSet;
   /** The rules in force at the last `catchUp`. */
@@ -45,6 +48,7 @@ export class Core {
   private constructor({ paths, log, clock = Date.now, skimmer, database }: CoreOptions, config: LiveConfig) {
     [this.paths, this.log, this.clock, this.config, this.#database] = [paths, log, clock, config, database];
     this.state = database?.state ?? fileState(paths.state);
+    this.history = new History(database?.history ?? fileHistory(paths.state));
     this.backlog = new Backlog((owner, agent) => settingsFor(this.settings, agent).major_owners.includes(owner), log);
     this.ledgerSet = new LedgerSet(
       this.backlog,
@@ -110,6 +114,7 @@ export class Core {
   }
 
   async refreshMutes(): Promise<void> {
+    await this.history.refresh();
     try {
       const mutes = inForce(await this.state.read(MUTES), this.clock());
       this.#mutesProblem = undefined;

@@ -1,6 +1,7 @@
 import type { Core } from "./core.ts";
 import { messageOf } from "./errors.ts";
 import { watchFile } from "./files/watch.ts";
+import { historyPath } from "./history/file-history.ts";
 import { JsonlStore } from "./ledger/jsonl/store.ts";
 import { MINUTE, SECOND } from "./text/time.ts";
 
@@ -8,6 +9,7 @@ import { MINUTE, SECOND } from "./text/time.ts";
 export function keepCurrent(core: Core): () => Promise<void> {
   const report = (error: unknown) => core.log.error(messageOf(error));
   const stopConfig = watchFile(core.paths.config, () => void core.config.refresh().catch(report));
+  const stopHistory = watchFile(historyPath(core.paths.state), () => void core.history.refresh());
   core.ledgerSet.watchWith(({ store }) =>
     store instanceof JsonlStore ? watchFile(store.path, () => void store.refresh().catch(report)) : async () => {},
   );
@@ -37,6 +39,6 @@ export function keepCurrent(core: Core): () => Promise<void> {
   return async () => {
     isStopped = true;
     clearTimeout(timer);
-    await Promise.all([stopConfig(), core.ledgerSet.stopWatching(), round]);
+    await Promise.all([stopConfig(), stopHistory(), core.ledgerSet.stopWatching(), round]);
   };
 }

@@ -1,7 +1,9 @@
+import type { HistoryStore } from "../../src/history/history.ts";
 import type { Store } from "../../src/ledger/store.ts";
 import type { Log } from "../../src/log.ts";
 import type { State } from "../../src/state/state.ts";
 import { addressOf } from "./connection.ts";
+import { postgresHistory } from "./history.ts";
 import { openPool } from "./pool.ts";
 import { migrate } from "./schema.ts";
 import { openSenderLock, type SenderLock } from "./sender-lock.ts";
@@ -14,6 +16,7 @@ export interface Database {
   location: string;
   store: Store;
   state: State;
+  history: HistoryStore;
   openSenderLock(): Promise<SenderLock>;
 }
 
@@ -26,6 +29,7 @@ export async function openDatabase(url: string, log: Log): Promise<Database> {
     throw error;
   });
   const state = new PostgresState(pool);
-  const store = new PostgresStore({ address, pool, state, log });
-  return { location: "PostgreSQL", store, state, openSenderLock: () => openSenderLock(address) };
+  const history = postgresHistory(pool);
+  const store = new PostgresStore({ address, pool, state, log, onWake: history.wake });
+  return { location: "PostgreSQL", store, state, history, openSenderLock: () => openSenderLock(address) };
 }

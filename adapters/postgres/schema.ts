@@ -24,6 +24,8 @@ const MIGRATIONS = [
    CREATE TABLE friction_state (name text PRIMARY KEY, tag uuid NOT NULL, body bytea NOT NULL);
    ALTER TABLE friction_state ALTER body SET STORAGE EXTERNAL`,
   "CREATE TABLE friction_records (name text, key text, body bytea NOT NULL, PRIMARY KEY (name, key))",
+  `ALTER TABLE friction_head ADD decisions bigint NOT NULL DEFAULT 0;
+   CREATE TABLE friction_history (position bigint PRIMARY KEY, line bytea NOT NULL)`,
 ];
 
 /** "friction" in ASCII. */

@@ -19,6 +19,8 @@ export interface PostgresParts {
   /** Kept current with the entries. */
   state: PostgresState;
   log: Log;
+  /** Called whenever another process may have written. */
+  onWake(): void;
 }
 
 /** A ledger in PostgreSQL, shared by any number of processes. Once followed, it keeps up by itself. */
@@ -39,7 +41,10 @@ export class PostgresStore implements Store {
 
   async follow(listener: (change: Change) => void): Promise<void> {
     this.#feed = new Feed(this.#parts.pool.query, listener);
-    this.#stopWaking = wakeOnChange(this.#parts.address, () => void this.refresh());
+    this.#stopWaking = wakeOnChange(this.#parts.address, () => {
+      this.#parts.onWake();
+      void this.refresh();
+    });
     await this.refresh();
   }
 

@@ -1,0 +1,108 @@
+import type { Key, Stamp } from "../ledger/entry.ts";
+
+// A new kind of decision is a member of `Details`, a row of `KINDS`, and a `Fold` beside the code that needs it.
+
+/** What every decision says. Mask its text before recording it. */
+interface Common {
+  /** The same on every machine, so a decision that is recorded or copied twice counts once. */
+  id: string;
+  /** For showing only. Clocks can be wrong, so order comes from `seq`. */
+  time: number;
+  /** A caller's signature, such as "ada (slack:U012AB3CD)". */
+  by: string;
+  reason?: string;
+  /** The full ids of the signals on whose timelines it belongs. */
+  signals: string[];
+  /** The id of the decision that this one takes back. Folds then skip that one. */
+  undoes?: string;
+}
+
+interface Details {
+  /** It lists no entries, since their stamp names them. `found` marks a stamp that was made without the history. */
+  resolve: { at: string; found?: boolean };
+  reopen: { removed: { stamp: Stamp; ledger: string; keys: PackedKeys }[] };
+  link: { url: string };
+  mute: { rules: MuteRule[]; until?: number };
+  unmute: { rules: MuteRule[] };
+  undo: { undoes: string };
+  /** Entries of a machine that a hub has seen gain or lose a stamp, and so must tell that machine about. */
+  sync: { machine: string; change: "resolve" | "reopen"; stamp: Stamp; keys: PackedKeys };
+}
+
+export type Kind = keyof Details;
+export type Stored<K extends Kind = Kind> = { [T in K]: { type: T } & Common & Details[T] }[K];
+/** `seq` is its place in the history that it was read from. */
+export type Decision<K extends Kind = Kind> = Stored<K> & { seq: number };
+export type NewDecision = { [T in Kind]: { type: T } & Omit<Common, "id"> & { id?: string } & Details[T] }[Kind];
+
+interface Traits<K extends Kind> {
+  /** Whether a stored line has the fields of its kind. One that lacks them, or makes this throw, is damaged. */
+  isWhole(decision: Stored<K>): boolean;
+  /** What a timeline says was done. */
+  describe(decision: Stored<K>): string;
+  /** `undo` passes over it. */
+  isFinal?: boolean;
+}
+
+export const KINDS: { [K in Kind]: Traits<K> } = {
+  resolve: { isWhole: ({ at }) => areText(at), describe: () => "Resolved" },
+  reopen: {
+    isWhole: ({ removed }) => removed.every(({ stamp, ledger, keys }) => isStamp(stamp) && areText(ledger, keys)),
+    describe: () => "Reopened",
+  },
+  link: { isWhole: ({ url }) => areText(url), describe: ({ url }) => `Linked to ${url}`, isFinal: true },
+  mute: {
+    isWhole: ({ rules, until }) => rules.every(isRule) && Number.isFinite(until ?? 0),
+    describe: () => "Muted",
+  },
+  unmute: { isWhole: ({ rules }) => rules.every(isRule), describe: () => "Unmuted" },
+  undo: { isWhole: ({ undoes }) => areText(undoes), describe: () => "Undone", isFinal: true },
+  sync: {
+    isWhole: ({ machine, stamp, keys }) => isStamp(stamp) && areText(machine, keys),
+    describe: () => "Sent to a machine",
+    isFinal: true,
+  },
+};
+
+export const traitsOf = ({ type }: Stored): Traits<Kind> => KINDS[type] as Traits<Kind>;
+
+export interface MuteRule {
+  /** A whole signal id, or text in match form that also covers signals yet to come. */
+  type: "signal" | "text";
+  value: string;
+  /** The summary or the text, for people. */
+  label: string;
+}
+
+const areText = (...values: unknown[]) => values.every((value) => typeof value === "string");
+const isStamp = ({ at, by, reason }: Stamp) => areText(at, by, reason);
+const isRule = ({ type, value, label }: MuteRule) => (type === "signal" || type === "text") && areText(value, label);
+
+/** Keys in base64, which takes two thirds of the room of their digits and needs no parsing until they are wanted. */
+export type PackedKeys = string;
+
+export const packKeys = (keys: readonly Key[]): PackedKeys =>
+  Buffer.from(Float64Array.from(keys).buffer).toString("base64");
+
+export function unpackKeys(packed: PackedKeys): Key[] {
+  const bytes = Buffer.from(packed, "base64");
+  return Array.from({ length: bytes.length >> 3 }, (_, index) => bytes.readDoubleLE(8 * index));
+}
+
+/** How the line of each decision of this kind starts, so that a reader can pick out its kinds without parsing. */
+export const openingOf = (type: Kind): string => `{"type":"${type}",`;
+
+export const lineOf = ({ type, id, ...rest }: Stored): string => JSON.stringify({ type, id, ...rest });
+
+/** A kind that we don't know is from a later version, and is not damage. */
+export function parseDecision(line: string): Stored | "damaged" | "unknown" {
+  try {
+    const decision: Stored = JSON.parse(line);
+    const { type, id, time, by, reason = "", undoes = "", signals } = decision;
+    if (!areText(type, id, by, reason, undoes) || !Number.isFinite(time)) return "damaged";
+    if (!Object.hasOwn(KINDS, type)) return "unknown";
+    return signals.every((signal) => areText(signal)) && traitsOf(decision).isWhole(decision) ? decision : "damaged";
+  } catch {
+    return "damaged";
+  }
+}
