@@ -45,3 +45,6 @@ export interface PlatformOptions {
 
 /** One line of `friction doctor`. */
 export type Finding = { ok: true; text: string } | { ok: false; text: string; fix: string };
+
+export const passed = (text: string): Finding => ({ ok: true, text });
+export const failed = (text: string, fix: string): Finding => ({ ok: false, text, fix });

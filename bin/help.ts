@@ -7,18 +7,18 @@ const isVerb = (command: Command) => !command.parent?.parent && COMMANDS.some(({
 
 export const HELP: HelpConfiguration = {
   showGlobalOptions: true,
-  /** A command's name and what it can't do without. */
+  /** Lists a command with its required argument. */
   subcommandTerm(command) {
     const required = /^(?:\[options\] )?(<[^>]+>)/.exec(command.usage())?.[1];
     return required ? `${command.name()} ${required}` : command.name();
   },
-  /** Every command accepts them all, but only those that it heeds are listed. */
+  /** Every command accepts all global options, but its help lists only those that it uses. */
   visibleGlobalOptions(command) {
     if (command.name() === "demo") return [];
     const printsJson = [command, command.parent].some((one) => one && ALSO_PRINT_JSON.includes(one.name()));
-    const heeded = isVerb(command) ? ["config", "json", "yes", "limit"] : ["config", printsJson && "json"];
+    const used = isVerb(command) ? ["config", "json", "yes", "limit"] : ["config", printsJson && "json"];
     const all = Help.prototype.visibleGlobalOptions.call(this, command);
-    return all.filter((option) => heeded.includes(option.name()));
+    return all.filter((option) => used.includes(option.name()));
   },
 };
 

@@ -1,9 +1,10 @@
-import type { Log } from "../src/log.ts";
+import { type Log, logTo } from "../src/log.ts";
 import { inert } from "../src/text/inert.ts";
 import { mask } from "../src/text/secrets.ts";
 
+const LABELS = { info: "", warn: "warning: ", error: "error: " };
+
 /** A log for people to read. */
 export function plainLog(write: (line: string) => unknown = (line) => process.stderr.write(`${line}\n`)): Log {
-  const at = (level: string) => (message: string) => write(`${level}${inert(mask(message))}`);
-  return { info: at(""), warn: at("warning: "), error: at("error: ") };
+  return logTo((level, message) => write(LABELS[level] + inert(mask(message))));
 }

@@ -1,9 +1,8 @@
 import { createInterface } from "node:readline/promises";
 import { localCaller } from "../adapters/terminal/caller.ts";
-import { goAheadOf } from "../adapters/terminal/chat.ts";
 import { renderTerminal, styleOf } from "../adapters/terminal/render.ts";
 import { serialise } from "../src/ledger/compose.ts";
-import type { Action, Reply } from "../src/reply.ts";
+import { type Action, firstCommand, type Reply } from "../src/reply.ts";
 import { EXIT, type Invocation } from "./invocation.ts";
 import { openChat } from "./open-chat.ts";
 import { openCore } from "./open-core.ts";
@@ -31,8 +30,8 @@ export async function runVerb(invocation: Invocation, typed: string, flags: Verb
       return reply;
     };
     let reply = await ask(typed);
-    const goAhead = reply.outcome === "unconfirmed" ? goAheadOf(reply) : undefined;
-    if (goAhead && !json && (await isConfirmed())) reply = await ask(goAhead);
+    const confirmation = reply.outcome === "unconfirmed" ? firstCommand(reply) : undefined;
+    if (confirmation && !json && (await isConfirmed())) reply = await ask(confirmation);
     await core.archive();
     return EXIT[reply.outcome === "unconfirmed" ? "failed" : reply.outcome];
   } finally {

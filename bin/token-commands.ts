@@ -4,19 +4,17 @@ import { fileState } from "../src/state/file-state.ts";
 import type { State } from "../src/state/state.ts";
 import { formatTime, showTime } from "../src/text/time.ts";
 import { plural } from "../src/text/words.ts";
-import type { Grant } from "../src/tokens/tokens.ts";
+import { createToken, type Grant, listGrants, operatorToken, revokeTokens } from "../src/tokens/tokens.ts";
 import { type Act, EXIT, type Invocation } from "./invocation.ts";
 import { databaseFrom } from "./open-database.ts";
 import { plainLog } from "./plain-log.ts";
 
-type Tokens = typeof import("../src/tokens/tokens.ts");
-
 export function addTokenCommands(program: Command, act: Act): void {
-  const print = async (invocation: Invocation, work: (tokens: Tokens, state: State) => Promise<Answer>) => {
+  const print = async (invocation: Invocation, work: (state: State) => Promise<Answer>) => {
     const database = await databaseFrom(invocation.env, plainLog());
     const state = database?.state ?? fileState(invocation.paths.state);
     try {
-      const { text, data } = await work(await import("../src/tokens/tokens.ts"), state);
+      const { text, data } = await work(state);
       process.stdout.write(`${program.opts().json ? JSON.stringify(data) : text}\n`);
       return EXIT.done;
     } finally {
@@ -27,7 +25,7 @@ export function addTokenCommands(program: Command, act: Act): void {
   token
     .command("show")
     .description("Prints the operator's token")
-    .action(act((invocation) => print(invocation, (tokens, state) => show(tokens, state, invocation.env))));
+    .action(act((invocation) => print(invocation, (state) => show(state, invocation.env))));
   token
     .command("create")
     .description("Prints a new token that records as this agent and reaches only its entries")
@@ -35,7 +33,7 @@ export function addTokenCommands(program: Command, act: Act): void {
     .option("--push", 'a token for "friction push": it records as any agent and reaches only what it pushed')
     .action(
       act((invocation, name: string, { push }: { push?: boolean }) =>
-        print(invocation, (tokens, state) => create(tokens, state, push ? "push" : "agent", name)),
+        print(invocation, (state) => create(state, push ? "push" : "agent", name)),
       ),
     );
   token
@@ -46,7 +44,7 @@ export function addTokenCommands(program: Command, act: Act): void {
     .command("revoke")
     .description("Revokes one token by its id, or all that have this name")
     .argument("<id-or-name>")
-    .action(act((invocation, which: string) => print(invocation, (tokens, state) => revoke(tokens, state, which))));
+    .action(act((invocation, which: string) => print(invocation, (state) => revoke(state, which))));
 }
 
 interface Answer {
@@ -54,18 +52,18 @@ interface Answer {
   data: object;
 }
 
-async function show({ operatorToken }: Tokens, state: State, env: NodeJS.ProcessEnv): Promise<Answer> {
+async function show(state: State, env: NodeJS.ProcessEnv): Promise<Answer> {
   const token = await operatorToken(state, env);
   return { text: token, data: { token } };
 }
 
-async function create({ createToken }: Tokens, state: State, kind: Grant["kind"], name: string): Promise<Answer> {
+async function create(state: State, kind: Grant["kind"], name: string): Promise<Answer> {
   const { token, grant } = await createToken(state, { kind, name }, Date.now());
   process.stderr.write(`Created token ${grant.id} for ${name}. It is shown only this once.\n`);
   return { text: token, data: { id: grant.id, kind: grant.kind, name, token } };
 }
 
-async function list({ listGrants }: Tokens, state: State): Promise<Answer> {
+async function list(state: State): Promise<Answer> {
   const grants = await listGrants(state);
   const lines = grants.map(({ id, kind, name, created }) => `${id}  ${kind.padEnd(5)}  ${showTime(created)}  ${name}`);
   return {
@@ -74,7 +72,7 @@ async function list({ listGrants }: Tokens, state: State): Promise<Answer> {
   };
 }
 
-async function revoke({ revokeTokens }: Tokens, state: State, which: string): Promise<Answer> {
+async function revoke(state: State, which: string): Promise<Answer> {
   const revoked = await revokeTokens(state, which);
   if (revoked.length === 0) throw new FrictionError('No token has that id or name. "friction token list" shows them.');
   return { text: `Revoked ${plural(revoked.length, "token")}.`, data: { revoked: revoked.map(({ id }) => id) } };

@@ -73,6 +73,19 @@ export function facts(values: Record<string, string | undefined>): Block {
   return { type: "facts", facts: present };
 }
 
+/** The mark that chat platforms put before a row. */
+export const SEVERITY_MARKS = { major: "🔴", minor: "🟡" };
+
+/** A reply's own buttons and links, without those of its rows. */
+export const actionsOf = ({ blocks }: Reply): Action[] =>
+  blocks.flatMap((block) => (block.type === "actions" ? block.actions : []));
+
+/** The command of a reply's first button, which is a preview's Confirm or a resolve's Undo. */
+export function firstCommand(reply: Reply): string | undefined {
+  const [first] = actionsOf(reply);
+  return first && "command" in first ? first.command : undefined;
+}
+
 type Optional = Block | false | undefined | "";
 
 /** A reply of the blocks that apply, so that callers can write `condition && note(…)`. */

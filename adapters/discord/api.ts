@@ -21,7 +21,7 @@ export interface Call {
   deadline?: number;
 }
 
-/** For several calls that share one time limit. */
+/** A deadline that several calls can share. */
 export const newDeadline = (): number => performance.now() + TIME_LIMIT;
 
 export class RateLimited extends Error {

@@ -1,7 +1,7 @@
 import { ChannelType, PermissionFlagsBits, Routes } from "discord.js";
 import type { APIApplication, APIGuild, APIGuildMember, APIOverwrite, APIUser } from "discord-api-types/v10";
 import type { Settings } from "../../src/config/schema.ts";
-import type { Finding } from "../platform.ts";
+import { type Finding, failed, passed } from "../platform.ts";
 import { type Api, createApi } from "./api.ts";
 import { type Failure, failureOf, TEXT_CHANNEL_FIX } from "./failure.ts";
 import { guildAdvice, guildFailure, nameOf } from "./registration.ts";
@@ -26,45 +26,45 @@ const THREAD_PERMISSIONS = {
 
 /** Checks the token, the guild and each channel by reading alone: it neither posts nor logs in to the gateway. */
 export async function checkDiscord(settings: Settings, env: NodeJS.ProcessEnv, channels: string[]): Promise<Finding[]> {
-  if (!tokenIn(env)) return [{ ok: false, text: "DISCORD_TOKEN is not set", fix: "Run `friction setup discord`." }];
+  if (!tokenIn(env)) return [failed("DISCORD_TOKEN is not set", "Run `friction setup discord`.")];
   const api = createApi(() => settings, env);
   try {
     const [bot, application] = await Promise.all([
       api.get<APIUser>(Routes.user()),
       api.get<APIApplication>(Routes.currentApplication()),
     ]);
-    const findings: Finding[] = [{ ok: true, text: `Discord accepts the token of ${bot.username}` }];
+    const findings: Finding[] = [passed(`Discord accepts the token of ${bot.username}`)];
     if (application.interactions_endpoint_url) {
-      findings.push({
-        ok: false,
-        text: "Discord sends this application's commands to an Interactions Endpoint URL, so they never arrive here",
-        fix: `Clear that URL under General Information at ${PORTAL}.`,
-      });
+      findings.push(
+        failed(
+          "Discord sends this application's commands to an Interactions Endpoint URL, so they never arrive here",
+          `Clear that URL under General Information at ${PORTAL}.`,
+        ),
+      );
     }
     findings.push(await checkGuild(api, application.id, settings.discord.guild));
     for (const channel of new Set(channels)) findings.push(await checkChannel(api, bot.id, channel));
     return findings;
   } catch (error) {
-    return [failed(failureOf(error))];
+    return [findingOf(failureOf(error))];
   } finally {
     api.close();
   }
 }
 
-function failed(failure: Failure, subject = ""): Finding {
+function findingOf(failure: Failure, subject = ""): Finding {
   const fix = failure.status === "refused" ? failure.fix : "Check the network and discord.api_url, and try again.";
-  return { ok: false, text: subject + failure.error, fix };
+  return failed(subject + failure.error, fix);
 }
 
 async function checkGuild(api: Api, application: string, id: string | undefined): Promise<Finding> {
   try {
-    if (!id)
-      return { ok: false, text: "discord.guild is not set, so /friction answers nowhere", fix: await guildAdvice(api) };
+    if (!id) return failed("discord.guild is not set, so /friction answers nowhere", await guildAdvice(api));
     const guild = await api.get<APIGuild>(Routes.guild(id));
     await api.get(Routes.applicationGuildCommands(application, id));
-    return { ok: true, text: `The bot may offer /friction in the Discord server ${nameOf(guild)} (${id})` };
+    return passed(`The bot may offer /friction in the Discord server ${nameOf(guild)} (${id})`);
   } catch (error) {
-    return failed(guildFailure(error, id ?? ""));
+    return findingOf(guildFailure(error, id ?? ""));
   }
 }
 
@@ -72,7 +72,7 @@ async function checkChannel(api: Api, bot: string, id: string): Promise<Finding>
   try {
     const channel = await api.get<Channel>(Routes.channel(id));
     if (!channel.guild_id || TAKE_NO_MESSAGES.includes(channel.type)) {
-      return { ok: false, text: `Discord channel ${id} is not a server's text channel`, fix: TEXT_CHANNEL_FIX };
+      return failed(`Discord channel ${id} is not a server's text channel`, TEXT_CHANNEL_FIX);
     }
     // A thread has its parent's permissions.
     const parent = THREADS.includes(channel.type) ? channel.parent_id : undefined;
@@ -85,11 +85,11 @@ async function checkChannel(api: Api, bot: string, id: string): Promise<Finding>
     const needed = Object.entries(parent ? THREAD_PERMISSIONS : PERMISSIONS);
     const missing = needed.flatMap(([name, bit]) => (held & bit ? [] : name)).join(", ");
     const place = `Discord channel #${nameOf(channel)} (${id})`;
-    if (!missing) return { ok: true, text: `The bot may post in ${place}` };
+    if (!missing) return passed(`The bot may post in ${place}`);
     const fix = `In the channel's settings, under Permissions, give the bot ${missing}.`;
-    return { ok: false, text: `The bot lacks ${missing} in ${place}`, fix };
+    return failed(`The bot lacks ${missing} in ${place}`, fix);
   } catch (error) {
-    return failed(failureOf(error), `Discord channel ${id}: `);
+    return findingOf(failureOf(error), `Discord channel ${id}: `);
   }
 }
 

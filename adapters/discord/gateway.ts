@@ -8,7 +8,7 @@ import { type Loss, openSession, type Session } from "./session.ts";
 
 /** Discord resets the token of a bot that logs in 1,000 times in a day; these waits keep below that. */
 const LOGIN_WAIT = { first: 1 * SECOND, longest: 2 * MINUTE, jitter: 0 };
-/** The limit is the bot's, and replicas may log in at the same moment, so the last few are never used. */
+/** Replicas share the bot's daily logins and may log in at the same moment, so the last few are left unused. */
 const SPARE_LOGINS = 10;
 /** Discord refuses a login that comes sooner than this after the bot's last. */
 const LOGIN_GAP = 5 * SECOND;

@@ -13,14 +13,14 @@ import { type Reply, reply, text, warning } from "../../src/reply.ts";
 import { SECOND } from "../../src/text/time.ts";
 import { within } from "../../src/within.ts";
 import type { PlatformOptions } from "../platform.ts";
-import { repeatTest } from "../seen-ids.ts";
+import { repeatDetector } from "../repeats.ts";
 import type { Api } from "./api.ts";
 import { commandOf, plainLabel } from "./buttons.ts";
 import { failureOf, hasCode } from "./failure.ts";
 import { COMMAND } from "./registration.ts";
 import { render } from "./render.ts";
 
-/** Of Discord's three seconds, the rest is for the trip there and back. */
+/** The rest of Discord's three seconds is left for the network. */
 const DEFER_AFTER = 1 * SECOND;
 /** Autocomplete can't be deferred, so it gets a little longer and then offers nothing. */
 const SUGGEST_WITHIN = 2 * SECOND;
@@ -37,7 +37,7 @@ const ANSWERED_ELSEWHERE = "something else answered first (40060). Stop any othe
 /** Handles commands, buttons and autocomplete. The handler never rejects. */
 export function interactionHandler(options: PlatformOptions, api: Api, stopped: AbortSignal) {
   const { chat, settings, log, isFirst } = options;
-  const isRepeat = repeatTest();
+  const isRepeat = repeatDetector();
 
   /** Undefined outside the configured guild. */
   function callerOf({ guild_id: guild, member }: APIInteraction): Caller | undefined {
@@ -50,8 +50,8 @@ export function interactionHandler(options: PlatformOptions, api: Api, stopped: 
   const respond = ({ id, token }: APIInteraction, body: APIInteractionResponse) =>
     api.post(Routes.interactionCallback(id, token), { body, auth: false });
 
-  /** Safe to repeat: Discord takes one response to an interaction, and an edit twice is the same edit. */
-  async function persist(send: () => Promise<unknown>): Promise<void> {
+  /** Retrying is safe: Discord takes only one response to an interaction, and a repeated edit changes nothing. */
+  async function withRetries(send: () => Promise<unknown>): Promise<void> {
     for (let tries = 0; ; tries++) {
       try {
         await send();
@@ -74,19 +74,21 @@ export function interactionHandler(options: PlatformOptions, api: Api, stopped: 
     }
   }
 
-  /** Always in a new private message: updating a button's own message would replace a channel's alert. */
+  /** Answers in a new private message, because updating a button's own message would replace a channel's alert. */
   async function answer(interaction: APIInteraction, command: string): Promise<void> {
     if (isFirst && !(await isFirst(interaction.id))) return;
     const work = run(command, callerOf(interaction)).then(render);
     const quick = await within(DEFER_AFTER, work);
     const flags = MessageFlags.Ephemeral;
     if (quick) {
-      return persist(() => respond(interaction, { type: Respond.ChannelMessageWithSource, data: { ...quick, flags } }));
+      return withRetries(() =>
+        respond(interaction, { type: Respond.ChannelMessageWithSource, data: { ...quick, flags } }),
+      );
     }
-    await persist(() => respond(interaction, { type: Respond.DeferredChannelMessageWithSource, data: { flags } }));
+    await withRetries(() => respond(interaction, { type: Respond.DeferredChannelMessageWithSource, data: { flags } }));
     const body = await work;
     const original = Routes.webhookMessage(interaction.application_id, interaction.token);
-    await persist(() => api.patch(original, { body, auth: false }));
+    await withRetries(() => api.patch(original, { body, auth: false }));
   }
 
   async function suggest(interaction: APIInteraction, typed: string): Promise<void> {

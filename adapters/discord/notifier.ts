@@ -7,8 +7,8 @@ import type {
 } from "discord-api-types/v10";
 import type { Delivery, Notifier, Post } from "../../src/alerts/notifier.ts";
 import type { Log } from "../../src/log.ts";
-import { clip, oneLine } from "../../src/text/clip.ts";
-import { inert } from "../../src/text/inert.ts";
+import { clip } from "../../src/text/clip.ts";
+import { inertLine } from "../../src/text/inert.ts";
 import { type Api, newDeadline } from "./api.ts";
 import { failureOf, hasCode } from "./failure.ts";
 import { literal } from "./markdown.ts";
@@ -50,7 +50,7 @@ export function createNotifier(api: Api, log: Log): Notifier {
     const mention = post.mention ? (mentions.get(key) ?? (await lookUp(post.mention, channel, deadline))) : NOBODY;
     mentions.set(key, mention);
     // The content is what a push notification shows.
-    const preview = literal(clip(inert(oneLine(post.preview)), MAX_PREVIEW));
+    const preview = literal(clip(inertLine(post.preview), MAX_PREVIEW));
     return {
       ...render(post.message),
       content: `${mention.markup} ${preview}`.trim(),

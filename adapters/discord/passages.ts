@@ -1,4 +1,4 @@
-import type { Block, CommandAction, Row } from "../../src/reply.ts";
+import { type Block, type CommandAction, type Row, SEVERITY_MARKS } from "../../src/reply.ts";
 import { clip, oneLine } from "../../src/text/clip.ts";
 import { inert } from "../../src/text/inert.ts";
 import { number } from "../../src/text/words.ts";
@@ -7,15 +7,14 @@ import { bold, canFence, fenced, inlineCode, literal, smallPrint } from "./markd
 export const MAX_DESCRIPTION = 4096;
 /** Text of this length fits one embed even if every character is escaped. */
 const ALWAYS_FITS = 2000;
-const MARKS = { major: "🔴", minor: "🟡" };
 
-/** Makes untrusted text fit to show, cut to the room there is and to `most`. */
-export type Take = (text: string, most?: number) => string;
+/** Makes untrusted text inert, and cuts it to the room that is left or to `most`, whichever is less. */
+export type Shorten = (text: string, most?: number) => string;
 
 /** A row, a fact or a block of text: the unit that is shown, shortened or left out. */
 export interface Passage {
   /** Pieces of markdown, each complete in itself and short enough for one embed. */
-  write(take: Take): string[];
+  write(shorten: Shorten): string[];
   button?: CommandAction;
 }
 
@@ -24,21 +23,23 @@ export function passagesOf(block: Block, nextTag: () => string): Passage[] {
   const only = (write: Passage["write"]) => [{ write }];
   switch (block.type) {
     case "heading":
-      return only((take) => [bold(take(oneLine(block.text), ALWAYS_FITS))]);
+      return only((shorten) => [bold(shorten(oneLine(block.text), ALWAYS_FITS))]);
     case "text":
-      return only((take) => plain(take(block.text)));
+      return only((shorten) => plain(shorten(block.text)));
     case "warning":
-      return only((take) => plain(take(block.text)).map((piece, index) => (index === 0 ? `⚠️ ${piece}` : piece)));
+      return only((shorten) => plain(shorten(block.text)).map((piece, index) => (index === 0 ? `⚠️ ${piece}` : piece)));
     case "note":
-      return only((take) => take(block.text, ALWAYS_FITS).split("\n").map(smallPrint));
+      return only((shorten) => shorten(block.text, ALWAYS_FITS).split("\n").map(smallPrint));
     case "code":
-      return only((take) => {
-        const text = take(block.text);
+      return only((shorten) => {
+        const text = shorten(block.text);
         return canFence(text) ? chunks(text, 2 * ALWAYS_FITS).map(fenced) : plain(text);
       });
     case "facts":
       return block.facts.map(({ label, value }) => ({
-        write: (take) => [`${bold(`${take(oneLine(label), 400)}:`)} ${literal(take(value, ALWAYS_FITS - 400))}`],
+        write: (shorten) => [
+          `${bold(`${shorten(oneLine(label), 400)}:`)} ${literal(shorten(value, ALWAYS_FITS - 400))}`,
+        ],
       }));
     case "rows":
       return block.rows.map((row) => rowPassage(row, row.id || (row.action && nextTag())));
@@ -51,14 +52,14 @@ function rowPassage(row: Row, tag: string | undefined): Passage {
   const { action } = row;
   return {
     button: action && { ...action, label: `${clip(action.label, 40)} ${tag}` },
-    write(take) {
+    write(shorten) {
       const lead = [
-        row.severity && MARKS[row.severity],
-        tag && inlineCode(take(oneLine(tag), 80)),
+        row.severity && SEVERITY_MARKS[row.severity],
+        tag && inlineCode(shorten(oneLine(tag), 80)),
         row.count !== undefined && `**×${number(row.count)}**`,
-        literal(take(oneLine(row.title), 1200)),
+        literal(shorten(oneLine(row.title), 1200)),
       ];
-      const notes = smallPrint(take(oneLine(row.notes.join(" · ")), 700));
+      const notes = smallPrint(shorten(oneLine(row.notes.join(" · ")), 700));
       return [lead.filter(Boolean).join(" ") + (notes && `\n${notes}`)];
     },
   };

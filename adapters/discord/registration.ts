@@ -4,8 +4,7 @@ import type {
   RESTAPIPartialCurrentUserGuild,
   RESTPostAPIApplicationGuildCommandsJSONBody,
 } from "discord-api-types/v10";
-import { oneLine } from "../../src/text/clip.ts";
-import { inert } from "../../src/text/inert.ts";
+import { inertLine } from "../../src/text/inert.ts";
 import { someOf } from "../../src/text/words.ts";
 import type { Api } from "./api.ts";
 import { type Failure, failureOf, hasCode, INVITE_FIX } from "./failure.ts";
@@ -25,7 +24,7 @@ export const COMMAND = {
   options: [OPTION],
 } satisfies RESTPostAPIApplicationGuildCommandsJSONBody;
 
-/** POST upserts one command, where PUT would wipe the others. Discord allows 200 a day, so look first. */
+/** POST adds or updates one command, while PUT would delete the others. Discord allows 200 a day, so we check first. */
 export async function register(api: Api, application: string, guild: string): Promise<void> {
   const route = Routes.applicationGuildCommands(application, guild);
   const commands = await api.get<APIApplicationCommand[]>(route);
@@ -39,7 +38,7 @@ function isCurrent({ type, name, description, options = [] }: APIApplicationComm
   return Object.entries(OPTION).every(([key, value]) => Reflect.get(option, key) === value);
 }
 
-/** Discord answers a bot outside the guild with the code that, for a channel, means a missing permission. */
+/** For a guild, Discord's code for a missing permission means that the bot is not a member. */
 export function guildFailure(error: unknown, guild: string): Failure {
   if (!hasCode(error, Code.MissingAccess, Code.UnknownGuild)) return failureOf(error);
   return {
@@ -49,7 +48,7 @@ export function guildFailure(error: unknown, guild: string): Failure {
   };
 }
 
-export const nameOf = ({ name }: { name: string }): string => inert(oneLine(name));
+export const nameOf = ({ name }: { name: string }): string => inertLine(name);
 
 /** What to add when `discord.guild` is not set. */
 export async function guildAdvice(api: Api): Promise<string> {

@@ -1,5 +1,5 @@
 import type { APIActionRowComponent, APIAllowedMentions, APIButtonComponent, APIEmbed } from "discord-api-types/v10";
-import type { Block, Outcome, Reply } from "../../src/reply.ts";
+import { actionsOf, type Block, type Outcome, type Reply } from "../../src/reply.ts";
 import { layOutButtons, linkAsText, needsText } from "./buttons.ts";
 import { fitBlocks } from "./fit.ts";
 import { MAX_DESCRIPTION, passagesOf } from "./passages.ts";
@@ -22,7 +22,7 @@ export interface Message {
  */
 export function render(reply: Reply): Message {
   const written = reply.blocks.filter((block) => block.type !== "actions");
-  const actions = reply.blocks.flatMap((block) => (block.type === "actions" ? block.actions : []));
+  const actions = actionsOf(reply);
   const blocks = written.slice(0, MAX_BLOCKS);
   let tags = 0;
   let room = MAX_EMBED_TEXT - LEFT_OUT.length - blocks.length;

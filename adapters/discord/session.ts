@@ -13,9 +13,9 @@ import type { WebSocket } from "ws";
 import { messageOf } from "../../src/errors.ts";
 
 export interface SessionEvents {
-  /** Just before the frame that Discord counts as a login. */
+  /** Called just before the frame that Discord counts as a login. */
   identifying(): void;
-  /** After the login, with the application's id, and after each resume, without. */
+  /** Called after the login with the application's id, and after each resume without it. */
   connected(application?: string): void;
   lost(loss: Loss): void;
   interaction(interaction: APIInteraction): void;
@@ -33,7 +33,7 @@ export interface Session {
   close(): Promise<void>;
 }
 
-/** What is used of the SDK's shard, whose class discord.js does not export. */
+/** The parts of the SDK's shard that we use. discord.js does not export its class. */
 interface Shard {
   connection: WebSocket | null;
   connect(): Promise<void>;

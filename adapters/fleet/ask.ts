@@ -9,7 +9,7 @@ const TIME_LIMIT = 4 * SECOND;
 const SIZE_LIMIT_MIB = 64;
 const PAGE_SIZE = 500;
 
-/** A member's open signals, by the path that old members have too. If a later page fails, the earlier ones stand. */
+/** Asks for a member's open signals, on a path that every version serves. If a later page fails, the earlier ones stand. */
 export async function askMember(
   member: Member,
   env: NodeJS.ProcessEnv,
@@ -50,7 +50,7 @@ function headersFor({ token_env }: Member, env: NodeJS.ProcessEnv): Record<strin
   if (!token_env) return {};
   const token = env[token_env]?.trim();
   if (!token) throw new Error(`${token_env} is not set.`);
-  // The complaint of fetch would quote the token.
+  // `fetch` would quote the token in its error.
   if (!/^[ -~]+$/.test(token)) throw new Error(`${token_env} holds characters that a header can't.`);
   return { authorization: `Bearer ${token}` };
 }

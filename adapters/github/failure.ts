@@ -12,8 +12,8 @@ export interface Rejection {
   response?: { status: number; headers: Record<string, string | number | undefined> };
 }
 
-/** When a rate limit ends, if that is why the request was refused. `strikes` counts those just before it. */
-export function limitedUntil(error: Rejection, now: number, strikes: number): number | undefined {
+/** When a rate limit ends, if that is why the request was refused. `refusals` counts the ones in a row before it. */
+export function limitedUntil(error: Rejection, now: number, refusals: number): number | undefined {
   const { status, headers = {} } = error.response ?? {};
   if (status !== 403 && status !== 429) return undefined;
   const [after, reset] = [Number(headers["retry-after"]), Number(headers["x-ratelimit-reset"])];
@@ -21,7 +21,7 @@ export function limitedUntil(error: Rejection, now: number, strikes: number): nu
   // A reset that seems past means that our clock is ahead of GitHub's.
   if (headers["x-ratelimit-remaining"] === "0" && reset > 0)
     return reset * SECOND > now ? reset * SECOND : now + MINUTE;
-  return status === 429 || /rate limit/i.test(messageOf(error)) ? now + backoffMs(strikes, LIMIT_WAIT) : undefined;
+  return status === 429 || /rate limit/i.test(messageOf(error)) ? now + backoffMs(refusals, LIMIT_WAIT) : undefined;
 }
 
 export const limitError = (until: number): TrackerError =>

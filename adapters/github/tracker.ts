@@ -32,7 +32,7 @@ const TIMEOUT_MS = 15 * SECOND;
 /** Our clock and GitHub's may differ. */
 const SKEW_MS = 15 * MINUTE;
 
-/** GitHub asks for this between writes. */
+/** GitHub asks for this pause between writes. */
 const WRITE_GAP_MS = SECOND;
 
 const pathOf = ({ repo, number }: IssueRef) => `/repos/${repo}/issues/${number}`;
@@ -49,7 +49,7 @@ const NO_LOG = { warn() {} };
 export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions): Tracker {
   // GitHub asks for one request at a time, and may ban a client that keeps on while it is limited.
   const inTurn = createQueue();
-  const limit = { until: 0, strikes: 0 };
+  const limit = { until: 0, refusals: 0 };
   let wroteAt = -Infinity;
   const polled = new Map<string, { etag: string | undefined; closing: Closing | undefined }>();
 
@@ -75,21 +75,21 @@ export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions):
           },
           request: { log: NO_LOG, signal: stopped ? AbortSignal.any([timeout, stopped]) : timeout },
         });
-        limit.strikes = 0;
+        limit.refusals = 0;
         return answer;
       } catch (caught) {
         const error = caught as Rejection;
         if (error.response?.status === 304) return error.response as Answer<T>;
-        const until = limitedUntil(error, clock(), limit.strikes);
+        const until = limitedUntil(error, clock(), limit.refusals);
         if (until === undefined) throw failureOf(error, repo);
-        Object.assign(limit, { until, strikes: limit.strikes + 1 });
+        Object.assign(limit, { until, refusals: limit.refusals + 1 });
         throw limitError(until);
       }
     });
   }
 
   /** Reads the list itself, since the search index lags behind it. */
-  async function marked(repo: string, path: string, marker: string, from: number, filters: object = {}) {
+  async function findMarked(repo: string, path: string, marker: string, from: number, filters: object = {}) {
     const since = new Date(from - SKEW_MS).toISOString().replace(/\.\d+/, "");
     let query: object = { ...filters, since, per_page: 100 };
     for (;;) {
@@ -114,7 +114,7 @@ export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions):
     create: (repo, title, body) => post(repo, `/repos/${repo}/issues`, { title, body }),
     async find(repo, marker, since) {
       const filters = { state: "all", sort: "created", direction: "desc" };
-      return (await marked(repo, `/repos/${repo}/issues`, marker, since, filters))?.html_url;
+      return (await findMarked(repo, `/repos/${repo}/issues`, marker, since, filters))?.html_url;
     },
     async closing(issue) {
       const path = pathOf(issue);
@@ -128,7 +128,7 @@ export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions):
       return closing;
     },
     hasComment: async (issue, marker, since) =>
-      (await marked(issue.repo, `${pathOf(issue)}/comments`, marker, since)) !== undefined,
+      (await findMarked(issue.repo, `${pathOf(issue)}/comments`, marker, since)) !== undefined,
     comment: async (issue, body) => void (await post(issue.repo, `${pathOf(issue)}/comments`, { body })),
   };
 }

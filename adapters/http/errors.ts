@@ -20,7 +20,7 @@ export class Refusal extends Error {
   }
 }
 
-/** What stands in for a cause that names the server's files. */
+/** Shown to an agent in place of a cause that names the server's files. */
 export const SEE_LOG = "The server could not do that. Its log has the cause.";
 
 /** Makes every failure an `{error}` with a fitting status. */
@@ -52,7 +52,7 @@ function refusalOf(error: FastifyError, request: FastifyRequest): [number, strin
 
 function failureOf(error: Error, request: FastifyRequest, log: Log): [number, string] {
   const isExpected = error instanceof FrictionError;
-  // The route's pattern and not its URL, which could hold a token.
+  // The route's pattern is logged, since the URL could hold a token.
   log.error(`${request.method} ${request.routeOptions.url} failed: ${isExpected ? error.message : error.stack}`);
   const isOperator = request.bearer && !request.bearer.grant;
   return [isExpected ? 503 : 500, isOperator ? error.message : SEE_LOG];

@@ -59,7 +59,7 @@ function stream(
   }
   function send(frame: string): void {
     if (unsent.length + response.writableLength > MOST_UNSENT) {
-      // It learns what it missed by listing again when it reconnects.
+      // The client is too slow. When it reconnects, it lists again and learns what it missed.
       stop();
       response.destroy();
       return;
@@ -81,7 +81,7 @@ function stream(
   response.writeHead(200, {
     "content-type": "text/event-stream; charset=utf-8",
     "cache-control": "no-store",
-    // Or nginx holds events back.
+    // Without this, nginx would hold events back.
     "x-accel-buffering": "no",
     connection: "close",
   });

@@ -61,7 +61,7 @@ export function addMetrics(app: App, core: Core): void {
 
   const response = { 200: { content: { "text/plain": { schema: z.string() } } }, default: failure };
   app.get("/metrics", { schema: { summary: "Prometheus metrics", response } }, async (_request, reply) => {
-    // These sample the event loop a hundred times a second, which a server that nobody scrapes is spared.
+    // The default metrics sample the event loop a hundred times a second, so they start at the first scrape.
     if (!registry.getSingleMetric("process_start_time_seconds")) collectDefaultMetrics({ register: registry });
     await core.catchUpBriefly();
     measure();

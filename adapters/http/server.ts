@@ -40,20 +40,18 @@ export interface HttpOptions {
   heartbeatMs?: number;
 }
 
-const COMPILERS: object = {
-  buildValidator: () => validatorCompiler,
-  // The compiler and the tests hold answers to their schemas, so no request pays for that.
-  buildSerializer: () => () => (answer: unknown) => JSON.stringify(answer),
-};
-
 export function createApp(): App {
-  return Fastify({
-    bodyLimit: MIB,
-    requestTimeout: MINUTE,
-    routerOptions: { ignoreTrailingSlash: true },
-    // Named here, or Fastify would load its own compilers at every start.
-    schemaController: { compilersFactory: COMPILERS },
-  }).withTypeProvider<ZodTypeProvider>();
+  return (
+    Fastify({
+      bodyLimit: MIB,
+      requestTimeout: MINUTE,
+      routerOptions: { ignoreTrailingSlash: true },
+    })
+      .setValidatorCompiler(validatorCompiler)
+      // The type checker and the tests hold answers to their schemas, so they are not checked again here.
+      .setSerializerCompiler(() => (answer) => JSON.stringify(answer))
+      .withTypeProvider<ZodTypeProvider>()
+  );
 }
 
 export async function addRoutes(app: App, options: HttpOptions): Promise<void> {

@@ -6,7 +6,7 @@ import type { App } from "./app.ts";
 import { Refusal } from "./errors.ts";
 import { failure, warnings } from "./shapes.ts";
 
-// Which keys there are, and what each takes, is for the config file's schema to say.
+// These shapes are loose, because the config file's schema checks the keys and their values.
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const value = z.union([scalar, z.array(scalar)], "expected text, a number, true, false or a list of them");
 const keys = z.record(z.string(), value);

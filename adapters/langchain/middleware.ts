@@ -81,7 +81,7 @@ export function frictionMiddleware(options: MiddlewareOptions = {}): AgentMiddle
   });
 }
 
-/** LangGraph's signals, but for `ParentCommand`, which LangChain's own tool node doesn't let through either. */
+/** LangGraph pauses by throwing. `ParentCommand` does not count, as in LangChain's own tool node. */
 function isPause(error: unknown): boolean {
   return error instanceof Error && "is_bubble_up" in error && error.name !== "ParentCommand";
 }

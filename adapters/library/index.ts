@@ -49,7 +49,7 @@ export interface Friction {
 /** Reads the config file and the ledgers. Rejects with a `FrictionError` if the config is bad. */
 export async function openFriction(options: FrictionOptions = {}): Promise<Friction> {
   const context = await openContext(options);
-  const events = eventsAt(context);
+  const events = subscriptionsOf(context);
   return {
     agent: context.agent.name,
     record: async (report) => record(context, checked(REPORT, report)),
@@ -88,9 +88,9 @@ function checked<T>(schema: z.ZodMiniType<T>, given: unknown): T {
 }
 
 /** Watches the files from the first subscriber until the last one leaves. */
-function eventsAt(context: AgentContext) {
+function subscriptionsOf(context: AgentContext) {
   const { core, agent } = context;
-  const leavers = new Set<() => void>();
+  const unsubscribers = new Set<() => void>();
   let stopWatching: (() => Promise<void>) | undefined;
   let stopped: Promise<unknown> = Promise.resolve();
   return {
@@ -99,13 +99,13 @@ function eventsAt(context: AgentContext) {
       const unsubscribe = subscribe(core.backlog, core.log, ifEnabled, ownedBy(agent));
       const leave = () => {
         unsubscribe();
-        if (leavers.delete(leave) && leavers.size === 0) stopped = Promise.all([stopped, stopWatching?.()]);
+        if (unsubscribers.delete(leave) && unsubscribers.size === 0) stopped = Promise.all([stopped, stopWatching?.()]);
       };
-      if (leavers.add(leave).size === 1) stopWatching = keepCurrent(core);
+      if (unsubscribers.add(leave).size === 1) stopWatching = keepCurrent(core);
       return leave;
     },
     async close() {
-      for (const leave of [...leavers]) leave();
+      for (const leave of [...unsubscribers]) leave();
       await stopped;
     },
   };

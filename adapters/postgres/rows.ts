@@ -1,3 +1,4 @@
+import { batches } from "../../src/batches.ts";
 import type { Key } from "../../src/ledger/entry.ts";
 import { parseLine } from "../../src/ledger/parse.ts";
 import type { StoredLine } from "../../src/ledger/store.ts";
@@ -25,7 +26,5 @@ const KEYS_AT_ONCE = 1000;
 /** The rows that have these keys, a batch at a time. */
 export async function* rowsWith(query: Query, keys: readonly Key[]): AsyncGenerator<EntryRow[]> {
   const statement = "SELECT key, position, line FROM friction_entries WHERE key = ANY ($1::bigint[])";
-  for (let start = 0; start < keys.length; start += KEYS_AT_ONCE) {
-    yield query<EntryRow>(statement, [keys.slice(start, start + KEYS_AT_ONCE)]);
-  }
+  for (const some of batches(keys, KEYS_AT_ONCE)) yield query<EntryRow>(statement, [some]);
 }

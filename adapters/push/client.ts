@@ -85,7 +85,7 @@ function jsonOf(text: string): { error?: unknown } | undefined {
 
 function refusalOf(url: string, status: number, error: unknown): FrictionError {
   const said = `The hub at ${url} answered ${status}: ${clip(typeof error === "string" ? error : `${STATUS_CODES[status]}.`, 300)}`;
-  // Ours answers 429 only to a token that it does not know. A proxy's may pass.
+  // A hub answers 429 only to a token that it does not know. A 429 from a proxy is worth another try.
   const isTokenRefused = status === 401 || (typeof error === "string" && (status === 403 || status === 429));
   if (isTokenRefused) {
     return new FrictionError(`The hub at ${url} does not take FRICTION_PUSH_TOKEN as a push token. ${MAKE_TOKEN}`);
@@ -96,6 +96,6 @@ function refusalOf(url: string, status: number, error: unknown): FrictionError {
   }
   if (status === 413) return new FrictionError(`${said} Let the proxy in front of it take bodies of 2 MiB.`);
   if (status >= 400 && status !== 404) return new FrictionError(said);
-  // So does a proxy while its hub restarts.
+  // This is worth another try, since a proxy may answer so while its hub restarts.
   return new HubAway(`${url} does not answer as a frictiond hub (status ${status}). Check FRICTION_URL.`);
 }

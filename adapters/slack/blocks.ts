@@ -1,5 +1,6 @@
 import type { types } from "@slack/bolt";
-import type { Action, Block, Fact, Row } from "../../src/reply.ts";
+import { batches } from "../../src/batches.ts";
+import { type Action, type Block, type Fact, type Row, SEVERITY_MARKS } from "../../src/reply.ts";
 import { clip, oneLine } from "../../src/text/clip.ts";
 import { inert } from "../../src/text/inert.ts";
 import { number } from "../../src/text/words.ts";
@@ -8,11 +9,9 @@ import { escaped, escapedWithin } from "./markup.ts";
 export type SlackBlock = types.KnownBlock;
 type Span = types.RichTextText;
 
-/** Slack's own limits. */
-const MOST = { header: 150, plainText: 3000, label: 75, value: 2000, url: 3000, buttons: 25 };
+const SLACK_LIMITS = { header: 150, plainText: 3000, label: 75, value: 2000, url: 3000, buttons: 25 };
 /** Rich text has no limit of its own. These keep one part from taking the whole message. */
-const SHARE = { text: 4000, title: 1000, name: 100, facts: 10 };
-const MARKS = { major: "🔴 ", minor: "🟡 " };
+const OUR_LIMITS = { text: 4000, title: 1000, name: 100, facts: 10 };
 
 const LINK_ACTION = "link";
 export const COMMAND_ACTION = "run";
@@ -31,49 +30,51 @@ export class Drawing {
       case "heading":
         return [() => this.heading(block.text)];
       case "text":
-        return [() => richText(this.span(block.text, SHARE.text))];
+        return [() => richText(this.span(block.text, OUR_LIMITS.text))];
       case "warning":
-        return [() => richText([{ type: "text", text: "⚠️ " }, ...this.span(block.text, SHARE.text)])];
+        return [() => richText([{ type: "text", text: "⚠️ " }, ...this.span(block.text, OUR_LIMITS.text)])];
       case "code":
-        return [() => richText(this.span(block.text, SHARE.text), "rich_text_preformatted")];
+        return [() => richText(this.span(block.text, OUR_LIMITS.text), "rich_text_preformatted")];
       case "note":
         return [() => this.smallPrint(block.text)];
       case "facts":
-        return batches(block.facts, SHARE.facts).map((facts) => () => this.facts(facts));
+        return batches(block.facts, OUR_LIMITS.facts).map((facts) => () => this.facts(facts));
       case "rows":
         return block.rows.map((row) => () => this.row(row));
       case "actions":
-        return batches(block.actions, MOST.buttons).map((actions) => () => this.buttons(actions));
+        return batches(block.actions, SLACK_LIMITS.buttons).map((actions) => () => this.buttons(actions));
     }
   }
 
   smallPrint(text: string): SlackBlock[] {
-    const element = this.plainText(text, MOST.plainText);
+    const element = this.plainText(text, SLACK_LIMITS.plainText);
     return element.text.trim() ? [{ type: "context", elements: [element] }] : [];
   }
 
   private heading(text: string): SlackBlock[] {
     const shown = inert(text);
-    const fits = shown.trim() !== "" && !shown.includes("\n") && escaped(shown).length <= MOST.header;
-    if (fits) return [{ type: "header", text: this.plainText(shown, MOST.header) }];
-    return richText(this.span(shown, SHARE.title, { bold: true }));
+    const fits = shown.trim() !== "" && !shown.includes("\n") && escaped(shown).length <= SLACK_LIMITS.header;
+    if (fits) return [{ type: "header", text: this.plainText(shown, SLACK_LIMITS.header) }];
+    return richText(this.span(shown, OUR_LIMITS.title, { bold: true }));
   }
 
   private facts(facts: Fact[]): SlackBlock[] {
     return richText(
       facts.flatMap(({ label, value }, index) => [
-        ...this.span(`${index ? "\n" : ""}${label}: `, SHARE.name, { bold: true }),
-        ...this.span(value, SHARE.title),
+        ...this.span(`${index ? "\n" : ""}${label}: `, OUR_LIMITS.name, { bold: true }),
+        ...this.span(value, OUR_LIMITS.title),
       ]),
     );
   }
 
   private row({ severity, id, count, title, notes, action }: Row): SlackBlock[] {
     const line = richText([
-      ...this.span(severity ? MARKS[severity] : "", SHARE.name),
-      ...this.span(id ?? "", SHARE.name, { code: true }),
-      ...this.span(`${id ? " " : ""}${count === undefined ? "" : `×${number(count)} `}`, SHARE.name, { bold: true }),
-      ...this.span(title, SHARE.title),
+      ...this.span(severity ? `${SEVERITY_MARKS[severity]} ` : "", OUR_LIMITS.name),
+      ...this.span(id ?? "", OUR_LIMITS.name, { code: true }),
+      ...this.span(`${id ? " " : ""}${count === undefined ? "" : `×${number(count)} `}`, OUR_LIMITS.name, {
+        bold: true,
+      }),
+      ...this.span(title, OUR_LIMITS.title),
     ]);
     return [...line, ...this.smallPrint(notes.filter(Boolean).join(" · ")), ...this.buttons(action ? [action] : [])];
   }
@@ -84,16 +85,18 @@ export class Drawing {
     return elements.length ? [{ type: "actions", elements }] : [];
   }
 
-  /** Nothing for a command or address that Slack won't take: a shortened one would do something else. */
+  /** A command or address that is too long for Slack gets no button, since a shortened one would do something else. */
   private button(action: Action, index: number): types.Button | undefined {
-    const text = this.plainText(oneLine(action.label), MOST.label);
+    const text = this.plainText(oneLine(action.label), SLACK_LIMITS.label);
     if (!text.text.trim()) text.text = "…";
     if ("url" in action) {
       const url = /^https?:\/\//i.test(action.url) && URL.canParse(action.url) ? new URL(action.url).href : "";
-      return url && url.length <= MOST.url ? { type: "button", text, action_id: LINK_ACTION + index, url } : undefined;
+      return url && url.length <= SLACK_LIMITS.url
+        ? { type: "button", text, action_id: LINK_ACTION + index, url }
+        : undefined;
     }
     const { command, style } = action;
-    if (command.length > MOST.value || !command.isWellFormed()) return undefined;
+    if (command.length > SLACK_LIMITS.value || !command.isWellFormed()) return undefined;
     return { type: "button", text, action_id: COMMAND_ACTION + index, value: command || undefined, style };
   }
 
@@ -115,8 +118,4 @@ function richText(
   type: "rich_text_section" | "rich_text_preformatted" = "rich_text_section",
 ): SlackBlock[] {
   return elements.some(({ text }) => text.trim()) ? [{ type: "rich_text", elements: [{ type, elements }] }] : [];
-}
-
-function batches<T>(items: T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }

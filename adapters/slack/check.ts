@@ -1,7 +1,7 @@
 import type { webApi } from "@slack/bolt";
 import type { Settings } from "../../src/config/schema.ts";
 import { plural } from "../../src/text/words.ts";
-import type { Finding } from "../platform.ts";
+import { type Finding, failed, passed } from "../platform.ts";
 import { BOT_TOKEN_FIX, type Credentials, NO_TRANSPORT_FIX, readCredentials } from "./credentials.ts";
 import { type Failure, failureOf, fixOf, scopeFix, slackCode } from "./failure.ts";
 import { boltLogger } from "./logger.ts";
@@ -13,11 +13,11 @@ import { createWeb, type Web } from "./web.ts";
 const NO_SUCH_POST = "1000000000.000001";
 const SILENT = { info() {}, warn() {}, error() {} };
 
-const good = (text: string): Finding => ({ ok: true, text: `Slack: ${text}` });
-const bad = (text: string, fix: string): Finding => ({ ok: false, text: `Slack: ${text}`, fix });
-const failed = (what: string, failure: Failure) => bad(`${what}: ${failure.error}`, fixOf(failure));
+const good = (text: string): Finding => passed(`Slack: ${text}`);
+const bad = (text: string, fix: string): Finding => failed(`Slack: ${text}`, fix);
+const findingOf = (what: string, failure: Failure) => bad(`${what}: ${failure.error}`, fixOf(failure));
 
-/** Slack's part of `friction doctor`. It posts nothing and opens no socket, so it can run beside a server. */
+/** Checks the tokens, the scopes, and each channel, user group and mention. */
 export async function checkSlack(settings: Settings, env: NodeJS.ProcessEnv, channels: string[]): Promise<Finding[]> {
   const credentials = readCredentials(env);
   const web = createWeb(() => settings.slack.api_url, boltLogger(SILENT));
@@ -42,7 +42,7 @@ async function checkTransport(web: Web, { appToken, signingSecret }: Credentials
     .apps.connections.open({})
     .then(
       () => good("SLACK_APP_TOKEN works for Socket Mode"),
-      (error) => failed("SLACK_APP_TOKEN did not work", failureOf(error, "app")),
+      (error) => findingOf("SLACK_APP_TOKEN did not work", failureOf(error, "app")),
     );
 }
 
@@ -53,7 +53,7 @@ async function checkBot(web: Web, { botToken }: Credentials, settings: Settings,
   try {
     identity = await client.auth.test();
   } catch (error) {
-    return [failed("SLACK_BOT_TOKEN did not work", failureOf(error))];
+    return [findingOf("SLACK_BOT_TOKEN did not work", failureOf(error))];
   }
   if (!identity.bot_id) return [bad("SLACK_BOT_TOKEN is not a bot's token", BOT_TOKEN_FIX)];
 
@@ -71,13 +71,13 @@ async function checkBot(web: Web, { botToken }: Credentials, settings: Settings,
   ];
 }
 
-/** Reading a channel takes further scopes. Editing a post that isn't there needs none, and fails on the channel first. */
+/** Reading a channel would need more scopes, so this edits a post that does not exist. Slack checks the channel first. */
 async function checkChannel(client: webApi.WebClient, channel: string): Promise<Finding> {
   if (isMemberId(channel)) return good(`${channel} is a member (only --send-test can prove that a message gets there)`);
   try {
     await client.chat.update({ channel, ts: NO_SUCH_POST, text: "check" });
   } catch (error) {
-    if (slackCode(error) !== "message_not_found") return failed(`can't reach channel ${channel}`, failureOf(error));
+    if (slackCode(error) !== "message_not_found") return findingOf(`can't reach channel ${channel}`, failureOf(error));
   }
   return good(`the app can see channel ${channel} (--send-test proves that it may post there)`);
 }
@@ -85,7 +85,7 @@ async function checkChannel(client: webApi.WebClient, channel: string): Promise<
 const checkGroup = (client: webApi.WebClient, usergroup: string): Promise<Finding> =>
   client.usergroups.users.list({ usergroup }).then(
     ({ users = [] }) => good(`user group ${usergroup} has ${plural(users.length, "member")}`),
-    (error) => failed(`can't read user group ${usergroup}`, failureOf(error)),
+    (error) => findingOf(`can't read user group ${usergroup}`, failureOf(error)),
   );
 
 function checkMentions({ alerts }: Settings): Finding[] {

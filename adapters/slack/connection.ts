@@ -2,11 +2,11 @@ import type { SocketModeReceiver } from "@slack/bolt";
 import { within } from "../../src/within.ts";
 import { type Failure, failureOf } from "./failure.ts";
 
-/** The reasons with which Slack asks for a new socket, while it still delivers on this one. */
+/** With these reasons Slack asks for a new socket, but goes on delivering on the old one for a while. */
 const REFRESH = ["warning", "refresh_requested"];
 
 const refused = (error: string, fix: string): Failure => ({ status: "refused", error, fix });
-const DISMISSALS = new Map(
+const REFUSALS = new Map(
   Object.entries({
     link_disabled: refused(
       "Socket Mode was switched off",
@@ -24,22 +24,22 @@ export interface Connection {
   /** Settles at Slack's greeting, or with the reason why none came. */
   opened: Promise<Failure | undefined>;
   /** Settles once another socket is needed. After "refresh", this one goes on taking commands until Slack closes it. */
-  spent: Promise<"refresh" | "closed" | Failure>;
+  ended: Promise<"refresh" | "closed" | Failure>;
   close(): Promise<void>;
 }
 
-/** Takes a client of its own: one that is used again acknowledges a closed socket's commands on the next. */
+/** Each socket needs a new client. A reused one would acknowledge a closed socket's commands on the next socket. */
 export function openConnection(client: SocketModeReceiver["client"], timeLimit: number): Connection {
-  let dismissal: Failure | undefined;
+  let refusal: Failure | undefined;
 
-  const spent: Connection["spent"] = new Promise((resolve) => {
-    client.once("disconnected", () => resolve(dismissal ?? "closed"));
+  const ended: Connection["ended"] = new Promise((resolve) => {
+    client.once("disconnected", () => resolve(refusal ?? "closed"));
     // With its own reconnection off, the SDK hangs up at a request to refresh, so it must not hear one.
     const sdk = client.listeners("ws_message");
     client.removeAllListeners("ws_message").on("ws_message", (frame: unknown, ...rest: unknown[]) => {
       const reason = disconnectReason(frame) ?? "";
       if (REFRESH.includes(reason)) return resolve("refresh");
-      dismissal ??= DISMISSALS.get(reason);
+      refusal ??= REFUSALS.get(reason);
       for (const listener of sdk) listener(frame, ...rest);
     });
   });
@@ -52,11 +52,11 @@ export function openConnection(client: SocketModeReceiver["client"], timeLimit: 
       return { status: "retry", error: "no answer in time" };
     } catch (error) {
       if (error) return failureOf(error, "app");
-      return dismissal ?? { status: "retry", error: "the socket closed before Slack's greeting" };
+      return refusal ?? { status: "retry", error: "the socket closed before Slack's greeting" };
     }
   }
 
-  return { opened: open(), spent, close: () => client.disconnect() };
+  return { opened: open(), ended, close: () => client.disconnect() };
 }
 
 function disconnectReason(frame: unknown): string | undefined {

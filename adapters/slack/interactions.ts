@@ -4,17 +4,17 @@ import { messageOf } from "../../src/errors.ts";
 import type { Log } from "../../src/log.ts";
 import { reply, warning } from "../../src/reply.ts";
 import { within } from "../../src/within.ts";
-import { repeatTest } from "../seen-ids.ts";
+import { repeatDetector } from "../repeats.ts";
 import { COMMAND_ACTION, type SlackBlock } from "./blocks.ts";
 import { explained, failureOf } from "./failure.ts";
 import type { Membership } from "./groups.ts";
 import { typedText } from "./markup.ts";
 import { render } from "./render.ts";
 
-/** How long an acknowledgement waits for the answer that it could carry. The rest of the 3 s is for the network. */
+/** An acknowledgement can carry the answer, so it waits this long for it. The rest of Slack's 3 s is for the network. */
 const ACK_WAIT = 500;
 
-/** With no `text`, which screen readers would read in place of the blocks. */
+/** It has no `text`, because screen readers would read that in place of the blocks. */
 interface Answer {
   response_type: "ephemeral";
   blocks: SlackBlock[];
@@ -22,8 +22,8 @@ interface Answer {
 
 /** Answers the slash command and buttons. */
 export function answerInteractions(app: App, chat: Chat, isMember: Membership, log: Log): void {
-  // A trigger id names one act of a user, over either transport and however often it is delivered.
-  const isRepeat = repeatTest();
+  // A command or button press keeps its trigger id when it is delivered again, over either transport.
+  const isRepeat = repeatDetector();
 
   async function answer(text: string, id: string, name: string | undefined): Promise<Answer> {
     const isIn = (group: string) => isMember(id, group);
@@ -39,7 +39,7 @@ export function answerInteractions(app: App, chat: Chat, isMember: Membership, l
 
   async function sendLater(respond: RespondFn, pending: Promise<Answer>): Promise<void> {
     try {
-      // Left unsaid, a button's answer takes the place of the alert that the button is on.
+      // By default, a button's answer would replace the alert that the button is on.
       await respond({ ...(await pending), replace_original: false });
     } catch (error) {
       log.warn(`a command ran, but its answer could not be sent: ${explained(failureOf(error))}`);

@@ -1,15 +1,15 @@
 import { type Logger, LogLevel } from "@slack/bolt";
 import { messageOf } from "../../src/errors.ts";
-import type { Log } from "../../src/log.ts";
-import { clip, oneLine } from "../../src/text/clip.ts";
-import { inert } from "../../src/text/inert.ts";
+import { type Log, logTo } from "../../src/log.ts";
+import { clip } from "../../src/text/clip.ts";
+import { inertLine } from "../../src/text/inert.ts";
 import { type Credentials, withoutCredentials } from "./credentials.ts";
 
 /** Marks each line as Slack's and keeps credentials out of it. */
 export function slackLog(log: Log, credentials: Credentials): Log {
-  const at = (level: keyof Log) => (message: string) =>
-    log[level](`Slack: ${clip(oneLine(inert(withoutCredentials(message, credentials))), 1000)}`);
-  return { info: at("info"), warn: at("warn"), error: at("error") };
+  return logTo((level, message) =>
+    log[level](`Slack: ${clip(inertLine(withoutCredentials(message, credentials)), 1000)}`),
+  );
 }
 
 /** Failures that also reach our own code, which reports them with their fix. */

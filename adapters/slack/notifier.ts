@@ -1,8 +1,7 @@
 import type { webApi } from "@slack/bolt";
 import type { Delivery, Notifier, Post } from "../../src/alerts/notifier.ts";
 import type { Log } from "../../src/log.ts";
-import { oneLine } from "../../src/text/clip.ts";
-import { inert } from "../../src/text/inert.ts";
+import { inertLine } from "../../src/text/inert.ts";
 import { failureOf, slackCode } from "./failure.ts";
 import { escapedWithin, MENTION_FIX, mentionMarkup } from "./markup.ts";
 import { render } from "./render.ts";
@@ -39,7 +38,7 @@ export function createNotifier(client: webApi.WebClient, log: Log): Notifier {
       badMentions.add(mention);
       log.warn(`can't ping "${mention}", so alerts go out without it. ${MENTION_FIX}`);
     }
-    const text = escapedWithin(oneLine(inert(preview)), MOST_PREVIEW).trim() || "Friction";
+    const text = escapedWithin(inertLine(preview), MOST_PREVIEW).trim() || "Friction";
     return { blocks, text, mrkdwn: false, parse: "none", link_names: false } as const;
   }
 

@@ -7,7 +7,7 @@ import { Drawing, type SlackBlock } from "./blocks.ts";
 const MOST_BLOCKS = 48;
 const MOST_CHARACTERS = 12_600;
 
-/** Who gets room first. A long list must not push out its Undo button, or the warning under it. */
+/** Blocks with a lower number get room first. A long list must not push out its Undo button, or the warning under it. */
 const PRIORITY: Record<Block["type"], number> = {
   actions: 0,
   warning: 0,

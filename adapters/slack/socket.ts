@@ -24,7 +24,7 @@ export class Socket implements Receiver {
   /** The last connection that Slack asked to have replaced. */
   private retiring?: Connection;
   /** Attempts since the last good connection. */
-  private setbacks = 0;
+  private failures = 0;
   private reported?: string;
 
   constructor(newReceiver: () => SocketModeReceiver, log: Log, timeLimit: number) {
@@ -64,18 +64,18 @@ export class Socket implements Receiver {
     const receiver = this.newReceiver();
     if (this.app) receiver.init(this.app);
     receiver.client.on("slack_event", () => {
-      this.setbacks = 0;
+      this.failures = 0;
     });
     return openConnection(receiver.client, this.timeLimit);
   }
 
-  /** Lasts until another connection is needed. */
+  /** Settles when another connection is needed. */
   private async use(connection: Connection): Promise<Failure | undefined> {
     if (this.reported) this.log.info("connected.");
     this.reported = undefined;
     const since = performance.now();
-    const end = await connection.spent;
-    if (performance.now() - since >= STEADY) this.setbacks = 0;
+    const end = await connection.ended;
+    if (performance.now() - since >= STEADY) this.failures = 0;
     if (end === "refresh") {
       // Slack closes it in some seconds. To close it sooner would lose a command that is on its way.
       void this.retiring?.close();
@@ -93,10 +93,10 @@ export class Socket implements Receiver {
     );
   }
 
-  /** None after a good connection, since Slack closes those every few hours. */
+  /** There is no wait after a good connection, since Slack closes those every few hours. */
   private nextWait(failure?: Failure): number {
-    const setbacks = this.setbacks++;
-    const wait = setbacks || failure ? backoffMs(setbacks, RECONNECT_WAIT) : 0;
+    const failures = this.failures++;
+    const wait = failures || failure ? backoffMs(failures, RECONNECT_WAIT) : 0;
     const asked = (failure?.status === "retry" && failure.afterMs) || 0;
     return Math.max(wait, asked);
   }

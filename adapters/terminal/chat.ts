@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import type { Caller, Chat } from "../../commands/chat.ts";
 import { createQueue } from "../../src/files/queue.ts";
-import { type Reply, reply, text } from "../../src/reply.ts";
+import { firstCommand, type Reply, reply, text } from "../../src/reply.ts";
 import type { Screen } from "./screen.ts";
 
 export interface TerminalChatOptions {
@@ -49,7 +49,7 @@ export function startTerminalChat({ chat, caller, input, screen, onEnd }: Termin
       const command = screen.button(Number(pressed[1]));
       return command ? chat.answer(command, caller) : reply("failed", [text(`There is no button ${typed}.`)]);
     }
-    const confirmation = last?.outcome === "unconfirmed" ? goAheadOf(last) : undefined;
+    const confirmation = last?.outcome === "unconfirmed" ? firstCommand(last) : undefined;
     // Never taken as text to resolve, since a late "yes" would match "yesterday".
     if (/^(y|yes|no?)$/i.test(typed)) {
       if (!confirmation) return reply("failed", [text("No question is waiting for an answer, so nothing changed.")]);
@@ -92,9 +92,3 @@ export function startTerminalChat({ chat, caller, input, screen, onEnd }: Termin
 }
 
 const withoutPrefix = (typed: string) => typed.replace(/^\s*(\/friction(\s+|$)|friction$)/, "");
-
-/** The command that confirms a preview. */
-export function goAheadOf(preview: Reply): string | undefined {
-  const [first] = preview.blocks.flatMap((block) => (block.type === "actions" ? block.actions : []));
-  return first && "command" in first ? first.command : undefined;
-}

@@ -1,6 +1,6 @@
 import type { Action, Block, Reply, Row } from "../../src/reply.ts";
 import { oneLine } from "../../src/text/clip.ts";
-import { inert } from "../../src/text/inert.ts";
+import { inert, inertLine } from "../../src/text/inert.ts";
 import { number } from "../../src/text/words.ts";
 
 export interface TerminalStyle {
@@ -19,8 +19,6 @@ export function styleOf(stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): Omi
 
 const CODES = { bold: "1", dim: "2", red: "1;31", yellow: "33", cyan: "36" };
 type Paint = (tone: keyof typeof CODES, text: string) => string;
-
-const line = (text: string) => inert(oneLine(text));
 
 export function renderTerminal(reply: Reply, style: TerminalStyle): string {
   const paint: Paint = (tone, text) => (style.colour && text !== "" ? `\x1b[${CODES[tone]}m${text}\x1b[0m` : text);
@@ -59,15 +57,15 @@ function renderBlock(block: Block, style: TerminalStyle, paint: Paint): string[]
     case "facts": {
       const width = Math.max(...block.facts.map(({ label }) => label.length));
       return block.facts.flatMap(({ label, value }) =>
-        wrap(line(value), Math.max(columns - width - 4, 1)).map(
-          (text, index) => `  ${paint("dim", (index === 0 ? line(label) : "").padEnd(width))}  ${text}`,
+        wrap(inertLine(value), Math.max(columns - width - 4, 1)).map(
+          (text, index) => `  ${paint("dim", (index === 0 ? inertLine(label) : "").padEnd(width))}  ${text}`,
         ),
       );
     }
     case "rows":
       return renderRows(block.rows, style.columns, paint);
     case "actions": {
-      const offers = block.actions.flatMap((action) => style.describe(action) ?? []).map(line);
+      const offers = block.actions.flatMap((action) => style.describe(action) ?? []).map(inertLine);
       // Numbered buttons share a line if they fit; a command or a link keeps its own, to be copied whole.
       const together = offers.join("   ");
       const fits = offers.every((offer) => offer.startsWith("#")) && together.length <= (style.columns ?? 80);
@@ -82,7 +80,7 @@ const UNDER = 4;
 
 function renderRows(rows: Row[], columns: number | undefined, paint: Paint): string[] {
   const cells = rows.map(({ id = "", severity = "", count }) => [
-    line(id),
+    inertLine(id),
     severity,
     count === undefined ? "" : `×${number(count)}`,
   ]);
@@ -100,7 +98,7 @@ function renderRows(rows: Row[], columns: number | undefined, paint: Paint): str
       const [cell, width] = [cells[index]?.[column] ?? "", widths[column] ?? 0];
       return width === 0 ? "" : `${paint(tone, column === 2 ? cell.padStart(width) : cell.padEnd(width))}  `;
     });
-    const [start, title, notes] = [`  ${lead.join("")}`, line(row.title), line(row.notes.join(" · "))];
+    const [start, title, notes] = [`  ${lead.join("")}`, inertLine(row.title), inertLine(row.notes.join(" · "))];
     if (!columns) return [`${start}${title}${notes && `  (${notes})`}`];
     const lines = [...wrap(title, room), ...(notes ? wrap(notes, room).map((text) => paint("dim", text)) : [])];
     const first = isStacked ? start.trimEnd() : start + lines.shift();

@@ -1,8 +1,8 @@
 import { clearScreenDown, cursorTo, type Interface, moveCursor } from "node:readline";
 import type { Delivery, Notifier, Post } from "../../src/alerts/notifier.ts";
 import type { Action, CommandAction, Reply } from "../../src/reply.ts";
-import { clip, oneLine } from "../../src/text/clip.ts";
-import { inert } from "../../src/text/inert.ts";
+import { clip } from "../../src/text/clip.ts";
+import { inertLine } from "../../src/text/inert.ts";
 import { renderTerminal, styleOf } from "./render.ts";
 
 const BUTTONS_KEPT = 200;
@@ -42,7 +42,7 @@ export class Screen implements Notifier {
   /** One row each, cut to the terminal's width. */
   list(lines: string[]): void {
     const width = this.output.columns || Number.POSITIVE_INFINITY;
-    this.print(`${lines.map((line) => clip(inert(oneLine(line)), width)).join("\n")}\n`);
+    this.print(`${lines.map((line) => clip(inertLine(line), width)).join("\n")}\n`);
   }
 
   /** The command behind `#3`. */

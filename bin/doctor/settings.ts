@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Finding } from "../../adapters/platform.ts";
+import { type Finding, failed, passed } from "../../adapters/platform.ts";
 import type { Settings } from "../../src/config/schema.ts";
 import { messageOf } from "../../src/errors.ts";
 import { showTime } from "../../src/text/time.ts";
@@ -17,14 +17,12 @@ export async function checkSettings({ digest, lessons, fleet }: Settings, env: N
   ];
 }
 
-const failed = (text: string, fix: string): Finding => ({ ok: false, text, fix });
-
 async function checkDigest(digest: Settings["digest"]): Promise<Finding[]> {
   if (digest.cron === undefined) return [];
   const { cronOf } = await import("../../src/insight/digest-schedule.ts");
   try {
     const next = cronOf(digest)?.nextRun();
-    return next ? [{ ok: true, text: `The next digest is due at ${showTime(next.getTime())}` }] : [];
+    return next ? [passed(`The next digest is due at ${showTime(next.getTime())}`)] : [];
   } catch (error) {
     return [failed(messageOf(error), "Correct it in the config; until then no digest is posted.")];
   }

@@ -14,7 +14,7 @@ import type { Part, Server } from "./server.ts";
 /** An unchanged issue costs nothing of GitHub's hourly limit. */
 const POLL_MS = 2 * MINUTE;
 
-/** Runs a pass now, after each edit to the config, and when the last pass said to. Returns what waits for its end. */
+/** Runs `pass` now, after each edit to the config, and after the delay that it returns. Returns the stop function. */
 function repeat({ config }: Core, stopped: AbortSignal, pass: () => Promise<number>): () => Promise<void> {
   const inTurn = createQueue();
   let timer: NodeJS.Timeout | undefined;
@@ -43,7 +43,7 @@ function digestBanner(server: Server): string[] {
   }
 }
 
-/** What a server does unasked: the scheduled digest, and following linked issues. */
+/** Starts the background jobs: the scheduled digest, and following linked issues. */
 export async function startJobs(
   server: Server,
   tracker: Tracker | undefined,

@@ -1,3 +1,5 @@
+import { oneLine } from "./clip.ts";
+
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these patterns exist to find them
 const ESCAPE_SEQUENCES =
   /(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,8}[@-~]|\x1b[\]PX^_][^\x07\x1b\x9c]{0,2048}(?:\x07|\x1b\\|\x9c)/g;
@@ -11,3 +13,6 @@ const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 export function inert(text: string): string {
   return text.replace(ESCAPE_SEQUENCES, "").replace(CONTROLS, "").toWellFormed();
 }
+
+/** `inert` text with no line break. */
+export const inertLine = (text: string): string => inert(oneLine(text));

@@ -1,4 +1,4 @@
-import type { Reply } from "../../../src/reply.ts";
+import { firstCommand, type Reply } from "../../../src/reply.ts";
 import { session, signOut } from "./session.ts";
 
 interface Call {
@@ -50,10 +50,10 @@ export async function command<Data>(text: string): Promise<Answer<Data>> {
 }
 
 /** Presses the first button of a reply: a preview's Confirm, or a resolve's Undo. */
-export async function pressFirst<Data>({ blocks }: Reply): Promise<Answer<Data>> {
-  const [action] = blocks.flatMap((block) => (block.type === "actions" ? block.actions : []));
-  if (!action || !("command" in action)) throw new Error("There is nothing to confirm.");
-  return done(await command<Data>(action.command));
+export async function pressFirst<Data>(reply: Reply): Promise<Answer<Data>> {
+  const text = firstCommand(reply);
+  if (!text) throw new Error("There is nothing to confirm.");
+  return done(await command<Data>(text));
 }
 
 export function done<Data>(reply: Answer<Data>): Answer<Data> {

@@ -3,7 +3,7 @@ import type { MASK } from "../../../src/text/secrets.ts";
 
 /** White space before a cut is dropped, and that can be a deep indent. */
 const TRIMMED = 40;
-/** Held equal by its type, since an import would bring every pattern for secrets into the page. */
+/** A copy, which its type keeps equal. Importing the value would bring every pattern for secrets into the page. */
 const REDACTED: typeof MASK = "[redacted]";
 
 /** What to say of a detail that was cut. A ledger marks a cut only by an ellipsis, so its place tells it from prose. */

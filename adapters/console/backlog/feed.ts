@@ -1,3 +1,4 @@
+import { batches } from "../../../src/batches.ts";
 import { messageOf } from "../api/client.ts";
 import type { Route } from "../shell/route.ts";
 import { Store } from "../store.ts";
@@ -9,12 +10,12 @@ const OVERLAP = 20;
 const SYNC_MS = 300;
 
 export interface Shown extends Listing {
-  /** The address that this answers. */
+  /** The address that these rows were loaded for. */
   route: Route;
   isComplete: boolean;
   /** Rows that the operator just resolved. They keep their place in `items`, for Undo. */
   dismissed: ReadonlySet<string>;
-  /** Signals with news that have no row. Adding one would move the others, so they wait to be asked for. */
+  /** Signals that changed but have no row. A new row would move the others, so it is shown only on request. */
   waiting: ReadonlySet<string>;
 }
 
@@ -23,6 +24,8 @@ interface State {
   error?: string;
   isLoading: boolean;
 }
+
+const inBatches = (ids: string[]) => batches(ids, MOST_AT_ONCE);
 
 export const rowsOf = ({ items, dismissed }: Shown): Signal[] => items.filter(({ id }) => !dismissed.has(id));
 
@@ -92,7 +95,7 @@ export class Feed extends Store<State> {
     }, delay);
   }
 
-  /** `touch` for a change that earns a signal no row, unless the list is of muted signals. */
+  /** Like `touch`, for a change such as a mute, which adds a row only to the list of muted signals. */
   touchRows(ids: string[]): void {
     const { shown, isLoading } = this.value;
     const rows = new Set(shown?.items.map(({ id }) => id));
@@ -101,7 +104,7 @@ export class Feed extends Store<State> {
     else this.touch(this.#route?.is === "muted" ? ids : ids.filter((id) => rows.has(id)));
   }
 
-  /** For when any signal may have changed unseen. */
+  /** Catches up on every row, for when events may have been missed. */
   touchAll(): void {
     this.#hasMissed = true;
     this.touch([]);
@@ -161,8 +164,4 @@ export class Feed extends Store<State> {
     });
     return this.#work;
   }
-}
-
-function* inBatches(ids: string[]): Generator<string[]> {
-  for (let at = 0; at < ids.length; at += MOST_AT_ONCE) yield ids.slice(at, at + MOST_AT_ONCE);
 }

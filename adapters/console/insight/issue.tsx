@@ -42,7 +42,7 @@ function IssueDialog({ id, onCreated }: { id: string; onCreated?: () => void }) 
       onCreated?.();
     } catch (error) {
       setCreation({ error: messageOf(error) });
-      // A preview confirms once, so another try needs another.
+      // A preview can be confirmed only once, so a second try needs a new one.
       asked.reload();
     }
   }

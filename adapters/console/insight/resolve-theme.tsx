@@ -22,7 +22,7 @@ function ResolveTheme({ theme, onChange }: { theme: ThemeItem; onChange(): void 
   const asked = useAnswer(text, () => command<Changed>(text));
 
   async function resolve(seen: Answer<Changed>, reason: string): Promise<void> {
-    // A reason is part of what a preview confirms, so it takes a new one, which must cover the same signals.
+    // The reason is part of what a preview confirms, so giving one needs a new preview of the same signals.
     const preview = reason ? await command<Changed>(`${text} reason:${reason}`) : seen;
     if (scopeOf(preview) !== scopeOf(seen))
       throw new Error("The theme has changed, so nothing was resolved. Look again.");

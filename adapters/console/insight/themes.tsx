@@ -20,7 +20,7 @@ import { ThemeMeta, TrendPlot } from "./theme-marks.tsx";
 
 export function ThemesPage() {
   const { q } = useStore(route);
-  // The last page: is the command's own, so one among the words is searched for.
+  // The command reads only the last `page:` as an option, so one that was typed in the search box stays text.
   const asked = useData<ThemesData>(`themes search:${q} page:1`);
   const themes = asked.value?.themes ?? [];
   const cursor = useCursor(themes, q, placeLeft().row);

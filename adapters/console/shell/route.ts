@@ -3,7 +3,7 @@ import { Store } from "../store.ts";
 
 const VIEWS = ["themes", "plan", "lessons", "digest", "settings"] as const;
 
-/** What each parameter of the address may be; null is any text. Absent, which is "", is always the default. */
+/** The values that each parameter of the address may have; null allows any text. An absent one reads as "". */
 const PARAMETERS = {
   view: VIEWS,
   scope: ["fleet"],
@@ -64,5 +64,5 @@ export function go(to: Partial<Route>, how: "pushState" | "replaceState" = "push
 
 export const change = (some: Partial<Route>, how?: "replaceState"): void => go({ ...route.value, ...some }, how);
 
-/** The backlog with only these signals. As many as this fit an address. */
+/** The backlog with only these signals. The number is limited, so that they fit in an address. */
 export const toSignals = (ids: string[]): Partial<Route> => ({ ids: ids.slice(0, 500).join(","), resolved: "true" });

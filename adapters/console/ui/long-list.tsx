@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Cursor } from "./cursor.ts";
 
-/** Pixels: a guess at a row that has not been drawn, and how far past the window rows are drawn. */
+/** In pixels: the assumed height of a row that has not been drawn, and how far past the window rows are drawn. */
 const USUAL_HEIGHT = 64;
 const MARGIN = 600;
 
@@ -66,7 +66,7 @@ export function LongList<Item extends { id: string }>({
     shownMoves.current = cursor.moves;
     if (!isMoving) return;
     const row = rows[cursor.index - start];
-    // All of it if that fits, and its summary in any case.
+    // Scrolls the whole row into view if it fits, and otherwise at least its summary.
     for (const part of [row, row?.firstElementChild]) part?.scrollIntoView({ block: "nearest" });
     row?.querySelector<HTMLElement>("[aria-expanded]")?.focus({ preventScroll: true });
   });

@@ -1,7 +1,7 @@
 const REMEMBERED = 10_000;
 
-/** Platforms may deliver one act of a user twice. Returns a test that is true of an id from its second time on. */
-export function repeatTest(): (id: string) => boolean {
+/** A platform may deliver a command twice. Returns a function that says whether it has been given an id before. */
+export function repeatDetector(): (id: string) => boolean {
   const seen = new Set<string>();
   return (id) => {
     if (seen.has(id)) return true;
