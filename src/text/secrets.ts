@@ -1,8 +1,10 @@
-import { type Cue, cueFinder } from "./cues.ts";
 import { inert } from "./inert.ts";
 import { isProseWord } from "./prose-words.ts";
 
 export const MASK = "[redacted]";
+
+/** A word in any case; or a pattern, where no word will do. */
+type Cue = string | RegExp;
 
 const anyOf = (...patterns: RegExp[]) => `(?:${patterns.map(({ source }) => source).join("|")})`;
 
@@ -106,7 +108,6 @@ const isAboutOption: Exception = (value, context) =>
 /**
  * A pattern is tried only on text with one of its cues, so whatever it matches must hold one. Its first group is
  * context, which stays, and the rest is the secret. No pattern can backtrack further than a bounded repeat.
- * A cue costs time wherever its last three characters stand, so it should not end as common words do ("on ", "er ").
  */
 const SECRETS: [cues: Cue[], pattern: RegExp, unless?: Exception][] = [
   // A key that was cut short has no END line.
@@ -176,7 +177,10 @@ const SECRETS: [cues: Cue[], pattern: RegExp, unless?: Exception][] = [
 const HARMLESS =
   /^(?:\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$[{(][{\w]*|true|false|null|None|undefined|token|expired|missing|required|<[a-z_-]+>?|[.*]+|\W)$/;
 
-const cuedIn = cueFinder(SECRETS.map(([cues]) => cues));
+const sourceOf = (cue: Cue) => (typeof cue === "string" ? cue.replace(/[.\\]/g, "\\$&") : cue.source);
+const finderOf = (cues: Cue[]) => new RegExp([...new Set(cues.map(sourceOf))].join("|"), "i");
+const ANY_CUE = finderOf(SECRETS.flatMap(([cues]) => cues));
+const CUES = SECRETS.map(([cues]) => finderOf(cues));
 
 /** Replaces credentials with `[redacted]`. Masking twice changes nothing more. */
 export function mask(text: string): string {
@@ -188,10 +192,9 @@ export function mask(text: string): string {
 }
 
 function maskPlain(text: string): string {
-  const cued = cuedIn(text);
-  if (cued === 0) return text;
+  if (!ANY_CUE.test(text)) return text;
   return SECRETS.reduce((masked, [, pattern, unless], index) => {
-    if (!(cued & (1 << index))) return masked;
+    if (!CUES[index]?.test(text)) return masked;
     return masked.replace(pattern, (match, context: string) => {
       const value = match.slice(context.length);
       return HARMLESS.test(value) || unless?.(value, context) ? match : context + MASK;
