@@ -1,24 +1,30 @@
+import { findSecrets } from "../text/secrets/find.ts";
+import { strengthOf } from "../text/secrets/names.ts";
 import { MASK, mask } from "../text/secrets.ts";
 import { serialise } from "./compose.ts";
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/y;
-const COLON = /\s*:\s*/y;
+const COLON = /\s*:\s*(?:\[\s*)?/y;
+/** How much of the line on each side of a value can say that it is a secret. */
+const AROUND = 160;
 
 /** A line of valid JSON with the secrets in its strings masked, and all else exactly as it was. */
 export function maskLine(line: string): string {
-  let [result, copied, secretAt] = ["", 0, -1];
+  let [result, copied, suspectAt] = ["", 0, -1];
   // A loop, since `replace` would call back for each string and rebuild a line that mostly stays as it is.
   for (let start = line.indexOf('"'); start >= 0; start = line.indexOf('"', STRING.lastIndex)) {
     STRING.lastIndex = start;
     if (!STRING.test(line)) break;
-    const token = line.slice(start, STRING.lastIndex);
-    COLON.lastIndex = STRING.lastIndex;
+    const end = STRING.lastIndex;
+    const token = line.slice(start, end);
+    COLON.lastIndex = end;
     const name = COLON.test(line) ? readName(token) : undefined;
-    const masked = name?.masked ?? (start === secretAt && token !== '""' ? `"${MASK}"` : maskString(token));
-    if (name?.marksSecret) secretAt = COLON.lastIndex;
+    const masked =
+      name?.masked ?? (start === suspectAt && isSecretHere(line, start, end) ? `"${MASK}"` : maskString(token));
+    if (name?.isSuspect) suspectAt = COLON.lastIndex;
     if (masked === token) continue;
     result += line.slice(copied, start) + masked;
-    copied = STRING.lastIndex;
+    copied = end;
   }
   return result + line.slice(copied);
 }
@@ -29,13 +35,21 @@ function maskString(token: string): string {
   return masked === text ? token : serialise([masked]).slice(1, -1);
 }
 
+/** Whether the fields around a string make all of it a secret, as in `{"name": "DB_PASSWORD", "value": "…"}`. */
+function isSecretHere(line: string, start: number, end: number): boolean {
+  const before = line.slice(Math.max(0, start - AROUND), start);
+  const found = findSecrets(before + line.slice(start, end + AROUND));
+  return found.some((span) => span.start === before.length + 1 && span.end === before.length + end - start - 1);
+}
+
 /** The same few names stand on every line. */
-const names = new Map<string, { masked: string; marksSecret: boolean }>();
+const names = new Map<string, { masked: string; isSuspect: boolean }>();
 
 function readName(token: string) {
   const known = names.get(token);
   if (known) return known;
-  const name = { masked: maskString(token), marksSecret: mask(`${token.slice(-80)}:"x"`).endsWith(`"${MASK}"`) };
+  const isSuspect = /^"value"$/i.test(token) || strengthOf(token.slice(1, -1).slice(-80), '"', '":"') !== undefined;
+  const name = { masked: maskString(token), isSuspect };
   if (token.length < 80 && names.size < 1000) names.set(token, name);
   return name;
 }

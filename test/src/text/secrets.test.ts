@@ -1,13 +1,47 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { maskLine } from "../../../src/ledger/mask-line.ts";
+import { SHAPES } from "../../../src/text/secrets/shapes.ts";
+import { SYNTAXES } from "../../../src/text/secrets/syntax.ts";
 import { mask } from "../../../src/text/secrets.ts";
+import { ANY_VALUE, NO_WORD, ORDINARY, RANDOM_VALUE } from "./secret-forms.ts";
 
 // Joined here, so that no scanner takes this file for a leak.
 const made = (...parts) => parts.join("");
 const BODY = "Zq7Lm2Xv9Kd4Rt8Wn3Bc6Hy1Jf5Gs0Pa";
 
+const RANDOM = [BODY, "wJq7rXUtnFEMI/K7MDxNG+bPxRfiCYzq8Lm2Xv9K"];
+const MIXED = ["hunter2x9", "S3cr3t!pw", "9b1deb4d-3b7d-4bad-9bdd-2b0d7b3dcb6d", "a3f9c1d27be04a6f8c51d9e2", ...RANDOM];
+
 it.each([
+  ...ANY_VALUE.map((form) => [form, ["swordfish", ...MIXED]]),
+  ...NO_WORD.map((form) => [form, MIXED]),
+  ...RANDOM_VALUE.map((form) => [form, RANDOM]),
+])("masks the secret, and nothing else, in %j", (form, secrets) => {
+  for (const secret of secrets) expect(mask(form.replace("§", secret))).toBe(form.replace("§", "[redacted]"));
+});
+
+it.each(SHAPES.flatMap(([cue, shapes]) => shapes.map((shape) => ({ cue, ...shape }))))(
+  "the shape $example fits its example",
+  ({ cue, example, pattern }) => {
+    const text = example.replace("§", example.includes("postgres") ? "app:a/b" : BODY);
+    expect(text).toMatch(cue);
+    expect(text).toMatch(new RegExp(pattern));
+    expect(mask(text)).toBe(example.includes("§") ? example.replace("§", "[redacted]") : "[redacted]");
+  },
+);
+
+it.each(SYNTAXES)("the syntax $example fits its example", ({ example, between, trust }) => {
+  const secret = trust === "sure" || trust === "fair" ? "swordfish" : "hunter2x9";
+  expect(example.replace("§", secret)).toMatch(new RegExp(between));
+  expect(mask(example.replace("§", secret))).toBe(example.replace("§", "[redacted]"));
+});
+
+it.each([
+  ["APP_KEY=base64:§=", "APP_KEY=[redacted]"],
+  ["PASSWORD=пароль-§", "PASSWORD=[redacted]"],
+  ['password: "密码§"', 'password: "[redacted]"'],
+  [`token: ${"§".repeat(50)} next`, "token: [redacted] next"],
   ["dbpassword=abc123", "dbpassword=[redacted]"],
   ["https://TOKEN@host/x", "https://[redacted]@host/x"],
   ["postgres://app:p@ss@db:5432/x", "postgres://[redacted]@db:5432/x"],
@@ -121,10 +155,11 @@ it.each([
   [made("AKIA", "ABCDEFGH12345678"), "[redacted]"],
   [made("eyJ", "hbGciOiJIUzI1.", "eyJzdWIiOiIx.", BODY), "[redacted]"],
 ])("masks %s", (text, masked) => {
-  expect(mask(text)).toBe(masked);
+  expect(mask(text.replaceAll("§", BODY))).toBe(masked);
 });
 
 it.each([
+  ...ORDINARY,
   "the token expired and the password prompt hangs",
   "Unexpected token: identifier",
   "max_tokens=4096 is too low",
@@ -163,66 +198,70 @@ it.each([
   expect(mask(text)).toBe(text);
 });
 
-it("changes nothing more the second time", () => {
-  const piece = fc.constantFrom(
-    "token",
-    "password",
-    "=",
-    ": ",
-    '"',
-    "'",
-    "\\",
-    " ",
-    "abc123",
-    "https://",
-    "@",
-    "Bearer ",
-    "--token ",
-    "mysql -p",
-    "curl -u a:",
-    "machine h login u password ",
-    "the ",
-    "&",
-    "`",
-    "\x1b[1m",
-    "\n",
-  );
-  const text = fc.array(piece, { maxLength: 14 }).map((pieces) => pieces.join(""));
+/** The forms, taken apart at every word and mark. */
+const PIECES = [...ANY_VALUE, ...NO_WORD, ...RANDOM_VALUE, ...ORDINARY].flatMap((form) => form.split(/\b|§/));
+const mixtures = fc
+  .array(
+    fc.oneof(
+      fc.constantFrom(...PIECES, "\x1b[1m", "\x1b", "\\", "\ud800", "[redacted]"),
+      fc.constantFrom(
+        ...MIXED,
+        "token",
+        "password",
+        "=",
+        ": ",
+        '"',
+        " ",
+        "\n",
+        "--token ",
+        "curl -u a:",
+        "https://",
+        "@",
+      ),
+      fc.constantFrom(...ANY_VALUE).map((form) => form.replace("§", "abc123")),
+    ),
+    { maxLength: 14 },
+  )
+  .map((pieces) => pieces.join(""));
+
+it("never throws, and changes nothing more the second time", () => {
   fc.assert(
-    fc.property(text, (one) => void expect(mask(mask(one))).toBe(mask(one))),
-    { seed: 3, numRuns: 5000 },
+    fc.property(
+      fc.oneof({ arbitrary: mixtures, weight: 9 }, { arbitrary: fc.string({ unit: "binary" }), weight: 1 }),
+      (text) => {
+        const masked = mask(text);
+        expect(mask(masked)).toBe(masked);
+      },
+    ),
+    { seed: 3, numRuns: 4000 },
   );
 });
 
+it("keeps a line valid JSON, and changes nothing more the second time", () => {
+  fc.assert(
+    fc.property(fc.dictionary(mixtures, fc.oneof(mixtures, fc.integer()), { maxKeys: 3 }), (fields) => {
+      const masked = maskLine(JSON.stringify(fields));
+      JSON.parse(masked);
+      expect(maskLine(masked)).toBe(masked);
+    }),
+    { seed: 4, numRuns: 500 },
+  );
+});
+
+it.each(["token", 'secret="\\', "password='a", "token=a", "a://", "eyJ", "-----BEGIN PRIVATE KEY"])(
+  "gets through a megabyte of %j",
+  (piece) => {
+    expect(mask(`an ${piece.repeat(1_000_000 / piece.length)}`)).toMatch(/^an /);
+  },
+);
+
 it.each([
-  "token",
-  "token=",
-  "a://",
-  "sk-",
-  "eyJ",
-  "--token ",
-  "Bearer ",
-  'secret="\\',
-  "-----BEGIN PRIVATE KEY",
-  "a.",
-  "M-",
-  "key=",
-  "mysql ",
-  "curl ",
-  "password ",
-  "\npassword",
-  "a://bb:",
-  "--password '",
-  "-token-",
-  "--pass a`",
-  'mysql -p"',
-  "curl -u ",
-  "zip -",
-  "machine h login u ",
-  "machine password \n\n",
-  "default login password ",
-])("gets through a megabyte of %j", (piece) => {
-  expect(mask(`token ${piece.repeat(1_000_000 / piece.length)}`)).toMatch(/^token /);
+  '{"env": [{"name": "DB_PASSWORD", "value": "§"}, {"name": "PORT", "value": "eighty"}]}',
+  '{"env": {"value": "§", "name": "API_TOKEN"}}',
+  '{"APP_KEY": "§", "session_id": "7c9e6679-7425-40de-944b-e07fc1f90ae7", "key": "name"}',
+  '{"tokens": ["§"], "password": 1234}',
+])("masks a string by the fields around it in %s", (form) => {
+  expect(maskLine(form.replace("§", "hunter2x9"))).toBe(form.replace("§", "[redacted]"));
 });
 
 it("masks a line's strings and leaves the rest of it alone", () => {

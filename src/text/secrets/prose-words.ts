@@ -13,8 +13,11 @@ const VERBS = `is are was were be been being has have had do does did can cannot
 const OUTCOMES = `ignored rejected refused denied failed worked passed given provided supplied specified set unset used needed
   deprecated removed renamed changed unsupported unknown unrecognized unrecognised invalid incorrect wrong empty
   silently explicitly directly manually correctly twice`;
+const STATES = `stale blank short long weak strong old new bad good fine right correct valid same different null absent gone
+  lost hidden shown sent known kept read written plain plaintext clear cleartext public private secret secure insecure safe
+  unsafe random static dynamic default temporary unique case-sensitive okay too very out somewhere nowhere elsewhere`;
 
-const WORDS = new Set([JOINING, OF_AN_OPTION, VERBS, OUTCOMES].join(" ").split(/\s+/));
+const WORDS = new Set([JOINING, OF_AN_OPTION, VERBS, OUTCOMES, STATES].join(" ").split(/\s+/));
 
 /** Whether a word that stands where a secret could is more likely the rest of a sentence. */
 export const isProseWord = (word: string): boolean => WORDS.has(word.replace(/(?:’t)?[.,:;!?)…]{0,4}$/, ""));
