@@ -1,12 +1,14 @@
 import type { Report } from "../ledger/compose.ts";
 import { DETAIL_LIMIT } from "../ledger/entry.ts";
 import { clip } from "../text/clip.ts";
-import { mask } from "../text/secrets.ts";
+import { callShape } from "./call-shape.ts";
 import type { Failure } from "./failure.ts";
 import type { ToolCall } from "./toolset.ts";
 
 /** The entries for a call that reached for an escape hatch, failed, or did both. */
-export function capturedReports({ tool, args }: ToolCall, reached?: Report, failure?: Failure): Report[] {
+export function capturedReports(call: ToolCall, reached?: Report, failure?: Failure): Report[] {
+  const { tool } = call;
+  const { args, withoutContents } = callShape(call);
   const reports: Report[] = [];
   if (reached) reports.push({ ...reached, detail: asDetail(args) });
   if (failure) {
@@ -16,19 +18,21 @@ export function capturedReports({ tool, args }: ToolCall, reached?: Report, fail
       summary: `tool '${tool}' raised ${type}`,
       kind,
       severity,
-      detail: asDetail({ error: text, ...named }),
+      detail: asDetail({ error: withoutContents(text), ...named }),
     });
   }
   return reports.map((report) => ({ ...report, tool, source: "auto" }));
 }
 
-/** Long values are cut before the whole is, so that it stays JSON. Masking comes first: half a secret isn't recognised. */
+/** Long values are cut, and then the last ones dropped, so that the whole need not be and stays JSON. */
 function asDetail(value: unknown): string {
   let json = "";
-  for (const longest of [DETAIL_LIMIT, 400, 200, 80, 20]) {
-    const shorten = (_: string, part: unknown) =>
-      typeof part === "string" ? clip(mask(part.slice(0, 4096)), longest) : part;
-    json = JSON.stringify(value ?? {}, shorten);
+  for (const longest of [DETAIL_LIMIT, 400, 200, 80, 40, 20]) {
+    let left = longest / 4;
+    json = JSON.stringify(value, (_, part) => {
+      if (left-- <= 0) return undefined;
+      return typeof part === "string" ? clip(part, longest) : part;
+    });
     if (json.length <= DETAIL_LIMIT) break;
   }
   return json;
