@@ -2,9 +2,11 @@ import type { Selection } from "../src/backlog/triage.ts";
 import { randomId } from "../src/ledger/compose.ts";
 import { type CommandAction, MAX_ACTION_COMMAND, type Reply } from "../src/reply.ts";
 import type { State, StateDocument } from "../src/state/state.ts";
+import { mask } from "../src/text/secrets.ts";
 import { DAY } from "../src/text/time.ts";
 import { signatureOf } from "./callers.ts";
 import type { Context } from "./command.ts";
+import { takeReason } from "./grammar.ts";
 
 /** A command that waits behind a button. It is kept in the state, so a restart or another replica can run it. */
 export interface Pending {
@@ -29,12 +31,23 @@ const documentFor = (token: string): StateDocument<Pending | null> => ({
 // A token begins with when it was made, so that old ones can be cleared without being read.
 const timePart = (time: number) => Math.floor(time).toString(16).padStart(12, "0");
 
+/** Only the reason is masked: it is free text, while a mask in the other words could change what they select. */
+function withMaskedReason(command: string): string {
+  const { reason } = takeReason(command);
+  const at = command.lastIndexOf(reason);
+  return command.slice(0, at) + mask(reason) + command.slice(at + reason.length);
+}
+
 async function hold(pending: Omit<Pending, "offeredTo">, { core: { state }, caller, now }: Context): Promise<string> {
   const newestFirst = (await state.list(PREFIX)).sort().reverse();
   const stale = newestFirst.filter((name, index) => index >= MOST_KEPT || name < PREFIX + timePart(now - KEEP_MS));
   for (const name of stale) await state.remove(name);
   const token = timePart(now) + randomId().slice(0, 12);
-  await state.update(documentFor(token), () => ({ ...pending, offeredTo: signatureOf(caller) }));
+  await state.update(documentFor(token), () => ({
+    ...pending,
+    command: withMaskedReason(pending.command),
+    offeredTo: signatureOf(caller),
+  }));
   return `confirm ${token}`;
 }
 

@@ -1,10 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import { messageOf } from "../../src/errors.ts";
-import { objectEnd } from "../../src/ledger/json-bytes.ts";
+import { objectEnd, withoutBulk } from "../../src/ledger/json-bytes.ts";
 import type { App } from "./app.ts";
 import { Refusal } from "./errors.ts";
 
 declare module "fastify" {
+  interface FastifyContextConfig {
+    /** The route takes large bodies and keeps little of them, so they are cut before they are parsed. */
+    cutsBulk?: boolean;
+  }
   interface FastifyRequest {
     /** The body as it was sent, for what parsing would change. */
     json: string;
@@ -17,7 +21,7 @@ export function readJsonBodies(app: App): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser<Buffer>("*", { parseAs: "buffer" }, (request, bytes, done) => {
     if (!isUtf8(bytes)) return done(new Refusal(400, "The body is not UTF-8."));
-    request.json = new TextDecoder().decode(bytes).trim();
+    request.json = new TextDecoder().decode(request.routeOptions.config.cutsBulk ? withoutBulk(bytes) : bytes).trim();
     let value: unknown;
     try {
       value = request.json === "" ? undefined : JSON.parse(request.json);

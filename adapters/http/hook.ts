@@ -9,7 +9,7 @@ const object = z.looseObject({});
 
 export function addHook(app: App, core: Core): void {
   const schema = { summary: "Claude Code's HTTP hook", body: object, response: { 200: object, default: failure } };
-  const options = { schema, bodyLimit: 16 * MIB, config: { access: "agent" } } as const;
+  const options = { schema, bodyLimit: 16 * MIB, config: { access: "agent", cutsBulk: true } } as const;
   app.post("/hooks/claude-code", options, async ({ body, bearer: { caller } }) => ({
     ...(await serveHook("claude-code", body, { core, agent: caller.agent, scope: caller.scope })),
   }));

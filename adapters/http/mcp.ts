@@ -2,6 +2,7 @@ import type { McpHttpHandler } from "@modelcontextprotocol/server";
 import type { Core } from "../../src/core.ts";
 import type { App } from "./app.ts";
 import type { Bearer } from "./auth.ts";
+import { Refusal } from "./errors.ts";
 
 export function addMcp(app: App, core: Core): void {
   // The SDK is slow to import, and many servers are never asked.
@@ -16,6 +17,8 @@ export function addMcp(app: App, core: Core): void {
     config: { access: "agent" },
     schema: { summary: "The agent's MCP tools, over Streamable HTTP" },
     async handler({ method, headers, body, bearer }) {
+      if (!isOwnOrigin(headers.origin, core.settings.http.public_url))
+        throw new Refusal(403, "Requests from a web page are accepted only from this machine or from http.public_url.");
       loading ??= loadHandler(core);
       const named = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);
       const request = new Request("http://localhost/mcp", { method, headers: named });
@@ -23,6 +26,15 @@ export function addMcp(app: App, core: Core): void {
       return (await loading).fetch(request, { parsedBody: body, authInfo });
     },
   });
+}
+
+/** Only browsers send an origin. The Host header proves nothing, since a page that rebinds its DNS name controls both. */
+function isOwnOrigin(origin: string | undefined, publicUrl: string | undefined): boolean {
+  if (origin === undefined) return true;
+  if (!URL.canParse(origin)) return false;
+  const url = new URL(origin);
+  const isLoopback = ["localhost", "127.0.0.1", "[::1]"].includes(url.hostname);
+  return isLoopback || (publicUrl !== undefined && url.origin === new URL(publicUrl).origin);
 }
 
 async function loadHandler(core: Core): Promise<McpHttpHandler> {
