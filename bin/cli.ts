@@ -12,6 +12,7 @@ import { addAgentCommands } from "./agent/commands.ts";
 import { explainMisuse, HELP } from "./help.ts";
 import { addInsightCommands } from "./insight.ts";
 import { type Act, EXIT, sentence } from "./invocation.ts";
+import { refuseAgents } from "./operators-only.ts";
 import { plainLog } from "./plain-log.ts";
 import { runVerb, type VerbFlags } from "./run-verb.ts";
 import { addSetupCommand } from "./setup.ts";
@@ -131,6 +132,7 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
     );
   addAgentCommands(program, act);
   explainMisuse(program);
+  refuseAgents(program, env);
 
   return program.allowExcessArguments().action(
     act(async (invocation) => {

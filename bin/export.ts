@@ -1,4 +1,6 @@
 import { pipeline } from "node:stream/promises";
+import { localCaller } from "../adapters/terminal/caller.ts";
+import { problemsFor } from "../commands/callers.ts";
 import { parseFilter, UsageError } from "../commands/grammar.ts";
 import { type EntryItem, entryItem } from "../src/backlog/entry-item.ts";
 import type { Filter } from "../src/backlog/filter.ts";
@@ -74,16 +76,20 @@ export async function exportCommand(invocation: Invocation, words: string[], fla
   const { filter, sort, page } = parseFilter(sentence(words), Date.now());
   if (sort || page > 1) throw new UsageError("export prints every match, oldest first, so it takes no sort: or page:.");
   const log = plainLog();
+  const caller = localCaller(invocation.env);
   const core = await openCore(invocation, log);
   const archive = await followArchive(core, filter);
   try {
     const chunks = flags.bySession ? sessionChunks : entryChunks;
-    await pipeline(chunks(new View(core.backlog), filter, flags.format === "csv", log), process.stdout, { end: false });
-    for (const { location, store } of core.backlog.ledgers) {
+    await pipeline(chunks(new View(core.backlog, caller.scope), filter, flags.format === "csv", log), process.stdout, {
+      end: false,
+    });
+    for (const { location, role, store } of core.backlog.ledgers) {
+      if (caller.agent !== undefined && role === "other") continue;
       const { skippedCount } = store.health();
       if (skippedCount > 0) log.warn(`Left out ${plural(skippedCount, "line")} of ${location} that held no entry.`);
     }
-    const problems = core.problems();
+    const problems = problemsFor(caller, core);
     for (const problem of problems) log.error(problem);
     return problems.length > 0 ? EXIT.failed : EXIT.done;
   } catch (error) {

@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { remoteFrom } from "../adapters/push/client.ts";
+import { givenName } from "../src/capture/agent.ts";
 import { type Pushed, Pusher } from "../src/hub/push/pusher.ts";
 import { retrying } from "../src/hub/push/retry.ts";
 import { serialise } from "../src/ledger/compose.ts";
@@ -35,7 +36,13 @@ export async function push({ env, paths }: Invocation, flags: { follow?: boolean
   stopped.addEventListener("abort", () => setTimeout(() => cutOff.abort(), GRACE).unref());
   const remote = remoteFrom(env, cutOff.signal);
   const here = { paths, state: fileState(paths.state), hostname: hostname(), clock: Date.now };
-  const pusher = await Pusher.open({ ...here, remote, log, onProgress: progressTo(log) });
+  const pusher = await Pusher.open({
+    ...here,
+    remote,
+    log,
+    isForAgent: Boolean(givenName(env)),
+    onProgress: progressTo(log),
+  });
   const report = (pushed: Pushed) =>
     process.stdout.write(`${flags.json ? serialise(pushed) : summaryOf(pushed, remote.url)}\n`);
   if (flags.follow) for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());

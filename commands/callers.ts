@@ -1,6 +1,7 @@
 import { isPlatform } from "../src/config/platforms.ts";
 import type { Core } from "../src/core.ts";
 import { code, type Reply, reply, text } from "../src/reply.ts";
+import { agentProblems } from "./agent/problems.ts";
 import type { Caller } from "./chat.ts";
 import type { Right } from "./command.ts";
 
@@ -30,6 +31,9 @@ export function refusal(caller: Caller, right: Right | undefined): Reply {
     code(`${caller.platform}:\n  operators: [${caller.id}]`),
   ]);
 }
+
+export const problemsFor = (caller: Caller, core: Core): string[] =>
+  caller.agent === undefined ? core.problems() : agentProblems(core);
 
 const tagOf = ({ platform, id }: Caller) => `${platform}:${id}`;
 

@@ -19,7 +19,7 @@ export interface Caller {
   isIn?(groupId: string): boolean | Promise<boolean>;
   /** Set for an agent, which reaches only its own entries. */
   agent?: string;
-  /** Which those are, for an agent that does not share this machine's ledger. */
+  /** Which those are; by default, the ones under its name. */
   scope?: Scope;
 }
 

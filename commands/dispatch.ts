@@ -4,7 +4,7 @@ import type { Core } from "../src/core.ts";
 import { FrictionError, messageOf } from "../src/errors.ts";
 import { note, type Reply, reply, text, warning } from "../src/reply.ts";
 import { mask } from "../src/text/secrets.ts";
-import { isSignatureOf, refusal, rightOf } from "./callers.ts";
+import { isSignatureOf, problemsFor, refusal, rightOf } from "./callers.ts";
 import type { Caller, Chat } from "./chat.ts";
 import type { Command, Context, Right, RunOptions, Services } from "./command.ts";
 import { splitVerb, UsageError } from "./grammar.ts";
@@ -109,8 +109,7 @@ async function run<Args>(command: Command<Args>, args: Args, words: string, cont
     await core.catchUp();
   }
   const answer = await command.run(args, context);
-  // An agent is not told the paths of other agents' ledgers.
-  const problems = caller.agent === undefined ? core.problems() : [core.own.store.health().error ?? []].flat();
+  const problems = problemsFor(caller, core);
   const isSaid = (problem: string) => answer.blocks.some((block) => "text" in block && block.text.includes(problem));
   answer.blocks.push(...problems.filter((problem) => !isSaid(problem)).map(warning));
   const isIncomplete = core.backlog.ledgers.some(({ store }) => problems.includes(store.health().error ?? ""));

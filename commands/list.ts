@@ -3,6 +3,7 @@ import { itemsOf, listingOf, type Page, pageOf } from "../src/backlog/list.ts";
 import { heading, note, reply, rows } from "../src/reply.ts";
 import { clip } from "../src/text/clip.ts";
 import { plural } from "../src/text/words.ts";
+import { problemsFor } from "./callers.ts";
 import type { Command, Context } from "./command.ts";
 import { FILTERS, parseFilter, takeOptions } from "./grammar.ts";
 import { PAGE_SIZE, pager, quoted, signalRow, skippedWarning } from "./rows.ts";
@@ -60,6 +61,6 @@ export const list: Command<string> = {
 /** What `--json` prints for a page of signals. */
 export async function listingFor({ json, core, view, caller }: Context, page: Page) {
   if (!json) return undefined;
-  const reader = { settings: core.settings, scope: caller.scope, warnings: core.problems() };
+  const reader = { settings: core.settings, scope: caller.scope, warnings: problemsFor(caller, core) };
   return listingOf(await itemsOf(view, page.signals), page, reader);
 }

@@ -3,6 +3,7 @@ import { loadPlatforms } from "../../adapters/platforms.ts";
 import { localCaller } from "../../adapters/terminal/caller.ts";
 import { startTerminalChat } from "../../adapters/terminal/chat.ts";
 import { Screen } from "../../adapters/terminal/screen.ts";
+import { givenName } from "../../src/capture/agent.ts";
 import { PLATFORM_NAMES } from "../../src/config/platforms.ts";
 import { isFirstToHear } from "../../src/hub/first-to-hear.ts";
 import type { Log } from "../../src/log.ts";
@@ -39,7 +40,9 @@ export async function serve(
     const platforms = await loadPlatforms({ chat, settings: () => core.settings, env, log, isFirst });
     const isAlone = Object.keys(platforms).length === 0;
     const hasChat = flags.chat || (isAlone && process.stdin.isTTY);
-    const server: Server = { core, chat, env, platforms, screen: hasChat || isAlone ? screen : undefined };
+    // Alerts are about every agent, so they stay off one agent's terminal.
+    const showsAlerts = (hasChat || isAlone) && !givenName(env);
+    const server: Server = { core, chat, env, platforms, screen: showsAlerts ? screen : undefined };
 
     const banner: string[] = [];
     for (const start of [...PARTS, ...extraParts]) {

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { close, listen } from "../../adapters/http/listen.ts";
 import { addRoutes, createApp } from "../../adapters/http/server.ts";
+import { givenName } from "../../src/capture/agent.ts";
 import { pathsFrom } from "../../src/config/paths.ts";
 import { operatorToken } from "../../src/tokens/tokens.ts";
 import { fleetServices } from "../fleet-services.ts";
@@ -26,10 +27,11 @@ export const startWeb: Part = async ({ core, chat, env, platforms }) => {
   });
   const url = await listen(app, core.settings.http);
 
-  // Anything but a terminal may be a log.
-  const signIn = process.stdout.isTTY
-    ? `Sign in: ${reachable(url)}/#token=${encodeURIComponent(token)}`
-    : `"${tokenCommand(core.paths.state)}" prints the token that signs you in.`;
+  // Anything but a terminal may be a log, and an agent's terminal is its context.
+  const signIn =
+    process.stdout.isTTY && !givenName(env)
+      ? `Sign in: ${reachable(url)}/#token=${encodeURIComponent(token)}`
+      : `"${tokenCommand(core.paths.state)}" prints the token that signs you in.`;
   return { banner: [`Console and API: ${url}`, signIn], stop: () => close(app) };
 };
 

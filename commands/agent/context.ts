@@ -4,6 +4,7 @@ import type { Agent } from "../../src/capture/agent.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
 import type { FrictionSettings } from "../../src/config/schema.ts";
 import type { Core } from "../../src/core.ts";
+import { agentProblems } from "./problems.ts";
 
 /** The agent that asks, and the core that it works on. Every agent operation takes one. */
 export interface AgentContext {
@@ -16,6 +17,9 @@ export interface AgentContext {
 export const viewOf = ({ core, agent, scope }: AgentContext): View => new View(core.backlog, scope ?? ownedBy(agent));
 
 export const settingsOf = ({ core, agent }: AgentContext): FrictionSettings => settingsFor(core.settings, agent);
+
+export const problemsOf = ({ core, agent }: AgentContext): string[] =>
+  agentProblems(core, { hasToken: agent.sentBy !== undefined });
 
 /** Takes in what has changed, ledgers that have appeared included, and gives the agent's settings. */
 export async function catchUp(context: AgentContext): Promise<FrictionSettings> {

@@ -1,6 +1,6 @@
 import { type Item, itemsOf } from "../../src/backlog/list.ts";
 import type { Signal } from "../../src/backlog/signal.ts";
-import { signedBy } from "../../src/capture/agent.ts";
+import { onCurrentBranch, signedBy } from "../../src/capture/agent.ts";
 import { frictionLine, type Report } from "../../src/ledger/compose.ts";
 import type { Entry } from "../../src/ledger/entry.ts";
 import { parseLine } from "../../src/ledger/parse.ts";
@@ -32,7 +32,7 @@ export async function record(context: AgentContext, report: Report): Promise<Rec
 
 /** Stores the reports under the agent's name, and returns their lines. */
 export async function append({ core, agent }: AgentContext, reports: readonly Report[]): Promise<string[]> {
-  const lines = reports.map((report) => frictionLine(signedBy(agent, report), core.clock()));
+  const lines = reports.map((report) => frictionLine(signedBy(onCurrentBranch(agent), report), core.clock()));
   await core.own.store.append(lines.map((text) => ({ text })));
   return lines;
 }

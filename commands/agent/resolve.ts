@@ -5,7 +5,7 @@ import { isOpen, newStamp, select, triage } from "../../src/backlog/triage.ts";
 import type { View } from "../../src/backlog/view.ts";
 import { FrictionError } from "../../src/errors.ts";
 import { signatureOf } from "../callers.ts";
-import { type AgentContext, catchUp, viewOf } from "./context.ts";
+import { type AgentContext, catchUp, problemsOf, viewOf } from "./context.ts";
 import { openSignalsOf } from "./own-signals.ts";
 
 export interface ResolveRequest {
@@ -41,7 +41,7 @@ export async function resolve(context: AgentContext, request: ResolveRequest): P
 
   const { signals, objection } = find(view, request);
   const open = signals.filter((signal) => signal.open);
-  if (signals.length === 0) return answer("no-match", [...openSignalsOf(context)], context.core.problems());
+  if (signals.length === 0) return answer("no-match", [...openSignalsOf(context)], problemsOf(context));
   if (open.length === 0) return answer("already-resolved", signals);
   const why = objection(open.length);
   if (why) return answer("too-wide", open, [why]);

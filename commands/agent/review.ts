@@ -2,7 +2,7 @@ import { type Item, itemsOf, pageAmong } from "../../src/backlog/list.ts";
 import { firstOf } from "../../src/backlog/rank.ts";
 import type { Signal } from "../../src/backlog/signal.ts";
 import type { Kind } from "../../src/ledger/entry.ts";
-import { type AgentContext, catchUp, viewOf } from "./context.ts";
+import { type AgentContext, catchUp, problemsOf, viewOf } from "./context.ts";
 
 export interface ReviewOptions {
   kind?: Kind;
@@ -33,5 +33,5 @@ export async function review(
   const worstFirst = view.order();
   const order = (a: Signal, b: Signal) => Number(b.open) - Number(a.open) || worstFirst(a, b);
   const { counts, total, signals } = pageAmong(passing, firstOf(passing, limit, order));
-  return { counts, total, signals: await itemsOf(view, signals), problems: context.core.problems() };
+  return { counts, total, signals: await itemsOf(view, signals), problems: problemsOf(context) };
 }

@@ -15,15 +15,18 @@ export interface Agent extends Identity {
 
 type Environment = Record<string, string | undefined>;
 
+/** Set when whoever runs us is an agent with a name of its own. */
+export const givenName = (env: Environment): string | undefined => env.FRICTION_AGENT?.trim() || undefined;
+
 /** The agent that runs in this folder with this environment. */
 export function agentFrom(env: Environment, cwd: string): Agent {
   const repository = repositoryOf(cwd);
-  const givenName = env.FRICTION_AGENT?.trim();
+  const given = givenName(env);
   const { ledger } = pathsFrom(env);
   const isShared = ledger === pathsFrom({ ...env, FRICTION_LOG: undefined }).ledger;
   return {
-    name: givenName || repository.name,
-    isNamed: Boolean(givenName),
+    name: given || repository.name,
+    isNamed: given !== undefined,
     repo: repository.id,
     ledger: isShared ? undefined : ledger,
     workspace: repository.root,
@@ -35,6 +38,11 @@ export function agentFrom(env: Environment, cwd: string): Agent {
 
 /** The agent that holds a token. It may be on another machine, so its folder is never looked for on this one. */
 export const agentWithToken = (name: string): Agent => ({ name, sentBy: name });
+
+/** For a process that outlives a checkout of another branch. */
+export function onCurrentBranch(agent: Agent): Agent {
+  return agent.repo && agent.workspace ? { ...agent, branch: repositoryOf(agent.workspace).branch } : agent;
+}
 
 export function signedBy({ name, isNamed, ledger, ...place }: Agent, report: Report): Report {
   return { ...report, ...place, agent: name };

@@ -19,6 +19,7 @@ export interface PusherOptions {
   hostname: string;
   clock: Clock;
   log: Log;
+  isForAgent?: boolean;
   onProgress?(sent: number, total: number): void;
 }
 
@@ -62,7 +63,7 @@ export class Pusher {
   async round(): Promise<Pushed> {
     this.#session ??= await this.#begin();
     const { greeting, hubId, local, stamps, circle } = this.#session;
-    const { remote, paths, hostname, log, onProgress } = this.#options;
+    const { remote, paths, hostname, log, isForAgent, onProgress } = this.#options;
     await this.#config.refresh();
     await local.refresh(sourcesFor(greeting, { paths, settings: this.#config.settings, hostname, hubId }));
     if (local.unconfirmed.size > 0) await circle.check(greeting);
@@ -74,7 +75,7 @@ export class Pusher {
     let unsent: string[];
     let exchanged: Exchanged | undefined;
     try {
-      unsent = await sendEntries(local, { machine: greeting.machine, remote, log, onMissing, onBatch });
+      unsent = await sendEntries(local, { machine: greeting.machine, remote, log, isForAgent, onMissing, onBatch });
       exchanged = await stamps.exchange(local);
     } finally {
       // A hub that was away, or whose log is new, may have come back from a backup.

@@ -19,6 +19,8 @@ export interface Sending {
   machine: string;
   remote: Remote;
   log: Log;
+  /** An agent reads the log, so it must quote no entry. */
+  isForAgent?: boolean;
   /** Before any is sent, with the entries that the hub lacks. */
   onMissing(entries: LocalEntry[]): Promise<void>;
   /** After each batch, with how many of its entries were new. */
@@ -71,7 +73,7 @@ export async function addAll(
   }
 }
 
-async function* linesOf(entries: LocalEntry[], { machine, log }: Sending, unread: Map<Source, string>) {
+async function* linesOf(entries: LocalEntry[], { machine, log, isForAgent }: Sending, unread: Map<Source, string>) {
   const storedForm = storedFormFor(machine);
   for (let next = 0; next < entries.length; ) {
     const { source } = entries[next] as LocalEntry;
@@ -84,11 +86,13 @@ async function* linesOf(entries: LocalEntry[], { machine, log }: Sending, unread
     yield (lines ?? []).map((stored) => {
       const whole = { id: idOf(some.get(stored.entry.key) as LocalEntry), text: outgoingText(stored, source.agent) };
       const { line, cut } = fitted(whole, storedForm);
-      if (cut.length > 0) log.warn(cutNote(stored.entry, source, cut));
+      if (cut.length > 0) log.warn(isForAgent ? UNQUOTED_CUT_NOTE : cutNote(stored.entry, source, cut));
       return line;
     });
   }
 }
+
+const UNQUOTED_CUT_NOTE = "An entry would pass 1 MiB on the hub, and was cut to fit. Its line here is whole.";
 
 function cutNote({ summary }: Entry, { location }: Source, fields: string[]): string {
   const quoted = (text: string) => `"${clip(mask(text), 60)}"`;
