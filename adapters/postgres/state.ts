@@ -33,6 +33,8 @@ function decode<T>(document: StateDocument<T>, { body }: Row): T {
   return body ? decodeDocument(document, body.toString(), `"${document.name}" in friction_state`) : document.empty;
 }
 
+const PAGE = 5000;
+
 /** The text type refuses some characters, so a key is stored as JSON. */
 const keyColumn = (key: string) => JSON.stringify(key);
 
@@ -89,10 +91,9 @@ export class PostgresState implements State {
   }
 
   async readRecords<T>(table: StateTable<T>): Promise<Records<T>> {
-    const statement = "SELECT body FROM friction_records WHERE name = $1";
     const records = new Map<string, T>();
     const damaged: Buffer[] = [];
-    for (const { body } of await this.#sql.query<{ body: Buffer }>(statement, [table.name])) {
+    for await (const body of this.#bodies(table.name)) {
       const [key = "", value = null] =
         decodeRecord(table, body.toString(), `"${table.name}" in friction_records`) ?? [];
       if (value === null) damaged.push(body);
@@ -141,6 +142,16 @@ export class PostgresState implements State {
     );
     // One that we wrote meanwhile may be newer than this answer.
     for (const { name, ...row } of changed) if (this.#cache.get(name) === asked.get(name)) this.#replace(name, row);
+  }
+
+  /** A page at a time, so that no statement runs into its time limit. */
+  async *#bodies(name: string): AsyncGenerator<Buffer> {
+    const statement = `SELECT key, body FROM friction_records WHERE name = $1 AND key > $2 ORDER BY key LIMIT ${PAGE}`;
+    for (let after: string | undefined = ""; after !== undefined; ) {
+      const rows: { key: string; body: Buffer }[] = await this.#sql.query(statement, [name, after]);
+      yield* rows.map(({ body }) => body);
+      after = rows[PAGE - 1]?.key;
+    }
   }
 
   #replace(name: string, row: Row): void {

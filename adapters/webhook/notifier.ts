@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { unescape as percentDecoded } from "node:querystring";
-import type { Delivery, Outlet, Post, Refusal } from "../../src/alerts/notifier.ts";
+import type { Delivery, Integration, Post, Refusal } from "../../src/alerts/notifier.ts";
 import { codeOf } from "../../src/errors.ts";
 import { type Clock, SECOND } from "../../src/text/time.ts";
 
@@ -16,7 +16,7 @@ export interface WebhookOptions {
 }
 
 /** Sends a post's data as a Standard Webhooks request. The channel is the address, and an edit is one more request. */
-export function webhookOutlet({ secretEnv, env, clock, timeLimit = TIME_LIMIT }: WebhookOptions): Outlet {
+export function webhookIntegration({ secretEnv, env, clock, timeLimit = TIME_LIMIT }: WebhookOptions): Integration {
   const given = secretEnv && env[secretEnv]?.trim();
   const secret = SECRET.exec(given ?? "")?.[1];
   if (secretEnv && !secret) {

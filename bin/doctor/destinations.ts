@@ -9,7 +9,7 @@ import type { Settings } from "../../src/config/schema.ts";
 import type { Core } from "../../src/core.ts";
 import { ago } from "../../src/text/time.ts";
 import { openChat } from "../open-chat.ts";
-import { outletOf } from "../serve/destinations.ts";
+import { integrationOf } from "../serve/destinations.ts";
 
 /** Tokens, channel access and operators, for each platform that has a token or is named in the config. */
 export async function checkPlatforms(settings: Settings, env: NodeJS.ProcessEnv): Promise<Finding[]> {
@@ -34,15 +34,16 @@ export async function checkPlatforms(settings: Settings, env: NodeJS.ProcessEnv)
 export async function checkDestinations(core: Core, env: NodeJS.ProcessEnv): Promise<Finding[]> {
   const health = await deliveryHealth(core);
   return allDestinations(core.settings).flatMap((to): Finding[] => {
-    const outlet = to.type === "webhook" && outletOf(to, { core, env, platforms: {}, screen: undefined });
-    if (outlet && "fix" in outlet) return [{ ok: false, text: `${to.name}: ${outlet.error}`, fix: outlet.fix }];
+    const integration = to.type === "webhook" && integrationOf(to, { core, env, platforms: {}, screen: undefined });
+    if (integration && "fix" in integration)
+      return [{ ok: false, text: `${to.name}: ${integration.error}`, fix: integration.fix }];
     const stuck = health.destinations.find(({ id, isFailing, waiting }) => id === to.id && isFailing && waiting > 0);
     if (stuck?.lastError) {
       const { at, error, fix = PASSING_FIX } = stuck.lastError;
       return [{ ok: false, text: `${to.name} has ${stuck.waiting} waiting: ${error} (${ago(at, core.clock())})`, fix }];
     }
     const signing = to.secretEnv ? `signed with ${to.secretEnv}` : "unsigned, as its route names no secret_env";
-    return outlet ? [{ ok: true, text: `${to.name} is ${signing} (--send-test calls it)` }] : [];
+    return integration ? [{ ok: true, text: `${to.name} is ${signing} (--send-test calls it)` }] : [];
   });
 }
 
@@ -55,9 +56,9 @@ export async function sendTests(core: Core, env: NodeJS.ProcessEnv): Promise<Fin
   const chat = openChat(core, env);
   const platforms = await loadPlatforms({ chat, settings: () => core.settings, env, log: core.log });
   async function sendTo(to: Destination): Promise<Finding> {
-    const outlet = outletOf(to, { core, env, platforms, screen: undefined });
+    const integration = integrationOf(to, { core, env, platforms, screen: undefined });
     const post = { ...testMessage(core.clock()), key: randomBytes(12).toString("hex") };
-    const result = "post" in outlet ? await outlet.post(to.channel, post) : outlet;
+    const result = "post" in integration ? await integration.post(to.channel, post) : integration;
     if (!("error" in result)) return { ok: true, text: `${to.name} took a test alert` };
     const fix = "fix" in result ? result.fix : "Check the network and the service, and try again.";
     return { ok: false, text: `${to.name} did not take a test alert: ${result.error}`, fix };

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Finding } from "../../adapters/platform.ts";
-import { journalDocuments } from "../../src/alerts/documents.ts";
+import { ALERTS } from "../../src/alerts/store.ts";
 import { MUTES } from "../../src/backlog/mutes.ts";
 import type { Core } from "../../src/core.ts";
 import { fileError, messageOf } from "../../src/errors.ts";
@@ -76,9 +76,10 @@ export async function checkState(core: Core): Promise<Finding[]> {
   const findings: Finding[] = [];
   const fix = "Do as it says. Deleting it loses no entry, and no history is announced.";
   try {
-    for (const document of [MUTES, ...(await journalDocuments(state))]) {
-      await state.read<unknown>(document).catch((error) => findings.push({ ok: false, text: messageOf(error), fix }));
-    }
+    await state.read(MUTES).catch((error) => findings.push({ ok: false, text: messageOf(error), fix }));
+    const { damaged } = await state.readRecords(ALERTS);
+    const text = `${where} has ${plural(damaged, "damaged alert record")}`;
+    if (damaged > 0) findings.push({ ok: false, text, fix: "Restart the server, which finds those alerts again." });
   } catch (error) {
     findings.push({ ok: false, text: fileError("read", where, error).message, fix: "Give this user access." });
   }

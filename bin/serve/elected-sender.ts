@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Database } from "../../adapters/postgres/database.ts";
 import type { SenderLock } from "../../adapters/postgres/sender-lock.ts";
-import type { Delivery, Outlet } from "../../src/alerts/notifier.ts";
 import { Sender, type SenderOptions } from "../../src/alerts/sender.ts";
 import type { Core } from "../../src/core.ts";
 import { FrictionError, messageOf } from "../../src/errors.ts";
 import { SECOND } from "../../src/text/time.ts";
+import { whileHeld } from "./while-held.ts";
 
 const TRY_EVERY = SECOND / 2;
 
@@ -24,24 +24,24 @@ export async function sendWhenElected(core: Core, database: Database, options: S
   });
   let problem: string | undefined;
 
-  async function term(lock: SenderLock): Promise<void> {
+  async function sendWhileLocked(lock: SenderLock): Promise<void> {
     const ended = once(lock.ended, "abort");
     while (!(await lock.tryTake())) {
       onTried();
       await sleep(TRY_EVERY, undefined, { signal });
     }
-    // The last sender's bookmarks may name entries that have yet to reach us.
+    // The last sender's records may name entries that have yet to reach us.
     await core.catchUp();
     const { error } = core.own.store.health();
     if (error) throw new FrictionError(error);
-    const outletOf: SenderOptions["outletOf"] = (to) => whileHeld(lock, options.outletOf(to));
-    const sender = await Sender.start(core, { ...options, outletOf, state: lock.state });
+    const integrationOf: SenderOptions["integrationOf"] = (to) => whileHeld(lock.isAlive, options.integrationOf(to));
+    const sender = await Sender.start(core, { ...options, integrationOf, state: lock.state });
     core.log.info("This replica sends the alerts.");
     problem = undefined;
     onTried();
     await Promise.race([ended, stopped]);
     if (!lock.ended.aborted) return sender.stop();
-    await sender.abandon();
+    await sender.stop({ isSaving: false });
     core.log.warn("This replica lost its lock on the database, and no longer sends the alerts.");
   }
 
@@ -49,7 +49,7 @@ export async function sendWhenElected(core: Core, database: Database, options: S
     while (!signal.aborted) {
       try {
         const lock = await database.openSenderLock();
-        await term(lock).finally(lock.end);
+        await sendWhileLocked(lock).finally(lock.end);
       } catch (error) {
         if (!signal.aborted && problem === undefined)
           core.log.warn(`This replica can't send alerts. ${messageOf(error)}`);
@@ -65,16 +65,5 @@ export async function sendWhenElected(core: Core, database: Database, options: S
   return () => {
     stopping.abort();
     return contending;
-  };
-}
-
-const DEPOSED: Delivery = { status: "retry", error: "another replica has taken over" };
-
-/** Asks before each request, since a process that wakes from a long pause does not yet know what it has lost. */
-function whileHeld(lock: SenderLock, outlet: Outlet): Outlet {
-  if (!("post" in outlet)) return outlet;
-  return {
-    post: async (...args) => ((await lock.isAlive()) ? outlet.post(...args) : DEPOSED),
-    edit: async (...args) => ((await lock.isAlive()) ? outlet.edit(...args) : DEPOSED),
   };
 }

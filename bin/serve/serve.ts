@@ -25,11 +25,11 @@ export async function serve(
   const { env } = invocation;
   const screen = new Screen(process.stdout, env);
   const log = serverLog(screen);
-  let end = () => {};
-  const ended = new Promise<void>((resolve) => {
+  let end = (_failure?: Error) => {};
+  const ended = new Promise<Error | undefined>((resolve) => {
     end = resolve;
   });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, end);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => end());
   process.on("unhandledRejection", (error) => log.error(`Unexpected failure: ${(error as Error)?.stack ?? error}`));
 
   const core = await openCore(invocation, log);
@@ -42,7 +42,7 @@ export async function serve(
     const hasChat = flags.chat || (isAlone && process.stdin.isTTY);
     // Alerts are about every agent, so they stay off one agent's terminal.
     const showsAlerts = (hasChat || isAlone) && !givenName(env);
-    const server: Server = { core, chat, env, platforms, screen: showsAlerts ? screen : undefined };
+    const server: Server = { core, chat, env, platforms, screen: showsAlerts ? screen : undefined, fail: end };
 
     const banner: string[] = [];
     for (const start of [...PARTS, ...extraParts]) {
@@ -55,9 +55,12 @@ export async function serve(
     if (hasChat) banner.push("Terminal: Enter lists the worst friction, help lists the commands, and Ctrl-D quits.");
     screen.print(inert([...banner, "frictiond is ready"].join("\n")));
     if (hasChat) {
-      stops.unshift(startTerminalChat({ chat, caller: localCaller(env), input: process.stdin, screen, onEnd: end }));
+      stops.unshift(
+        startTerminalChat({ chat, caller: localCaller(env), input: process.stdin, screen, onEnd: () => end() }),
+      );
     }
-    await ended;
+    const failure = await ended;
+    if (failure) throw failure;
   } finally {
     for (const stop of stops) await stop();
   }

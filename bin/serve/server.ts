@@ -11,6 +11,8 @@ export interface Server {
   platforms: Platforms;
   /** Present when alerts are printed here: in the terminal chat, or when no platform is set. */
   screen: Screen | undefined;
+  /** Stops the server, which exits with this error. */
+  fail(error: Error): void;
 }
 
 /** Starts one part of the server. If it throws, the parts before it are stopped and the server does not start. */

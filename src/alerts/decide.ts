@@ -6,14 +6,14 @@ import { type AlertRecord, type News, needsHuman, type Posted, type PostReason }
 export const COUNT_EVERY = 10 * SECOND;
 const MILESTONES = [1000, 100, 10];
 
-/** Where an entry stands in the backlog. One that is gone was not resolved. */
-export type Standing = { is: "open" | "gone" } | { is: "resolved"; resolution: Resolution };
+/** What the backlog says of an entry. One that is gone is not known to be resolved. */
+export type EntryStatus = { is: "open" | "gone" } | { is: "resolved"; resolution: Resolution };
 
-/** A signal, as far as it bears on one record: where its waiting entry and its posted entry stand. */
-export interface SignalState {
+/** A signal, as far as it bears on one record: the status of its waiting entry and of its posted entry. */
+export interface SignalStatus {
   muted: boolean;
-  news?: Standing;
-  post?: Standing;
+  news?: EntryStatus;
+  post?: EntryStatus;
 }
 
 export type Due =
@@ -27,7 +27,7 @@ export type Due =
   | { action: "reply"; why: "milestone"; milestone: number };
 
 /** The next step that brings a destination in line with the backlog, and why. Ask again once it is taken. */
-export function decide(signal: SignalState, record: AlertRecord, settings: Settings["alerts"], now: number): Due {
+export function decide(signal: SignalStatus, record: AlertRecord, settings: Settings["alerts"], now: number): Due {
   const { news, post } = record;
   if (news && signal.news?.is === "resolved") return { action: "forget", why: "resolved-first" };
   if (signal.muted && (news || (post && post.tally > post.repliedAt))) return { action: "forget", why: "muted" };
@@ -62,7 +62,7 @@ export function reasonToPost(
     return resolvedAt !== NO_TIME && news.time > resolvedAt ? "regression" : "new";
   }
   if (post.isDeleted) return "deleted";
-  // An edit notifies nobody.
+  // An edit notifies nobody, so a call for a human needs a post of its own.
   if (needsHuman(news) && !needsHuman(post)) return "needs-human";
   return news.heardAt - post.postedAt >= settings.repeat_after ? "persists" : undefined;
 }

@@ -19,7 +19,7 @@ export interface DeliveryHealth {
   problem?: string;
 }
 
-/** The sender's account of itself, for other processes. */
+/** What the sender last stored, for `status` in other processes. */
 export const HEALTH: StateDocument<DestinationHealth[]> = {
   name: "alerts-health",
   version: 1,

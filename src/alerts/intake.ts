@@ -1,166 +1,98 @@
 import type { BacklogChange } from "../backlog/backlog.ts";
-import { covers, MUTES } from "../backlog/mutes.ts";
-import type { Occurrence, Origin, Resolution, Subject } from "../backlog/signal.ts";
+import type { Occurrence, Subject } from "../backlog/signal.ts";
 import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
-import { discoverLedgers, ledgerPatterns } from "../ledger/discover.ts";
-import type { Ledger } from "../ledger/store.ts";
-import { ALL_READ, advanced, type Bookmark, frontierOf, NO_BOOKMARK, readToEnd } from "./bookmark.ts";
+import { DETAIL_LIMIT, type Entry, SUMMARY_LIMIT } from "../ledger/entry.ts";
+import { clip, clipCodePoints } from "../text/clip.ts";
+import { mask } from "../text/secrets.ts";
+import { type Dedup, mayBeMajor } from "./dedup.ts";
+import type { DestinationQueue } from "./queue.ts";
+import { type Content, needsHuman } from "./record.ts";
+import type { Destination } from "./routing.ts";
 
-/** How far alerts have read. */
-export interface Progress {
-  firstStart: number;
-  /** The configured paths and globs, to tell a ledger that appeared from one that was newly configured. */
-  patterns: string[];
-  /** By ledger location. */
-  bookmarks: Record<string, Bookmark>;
+const NAME_LIMIT = 80;
+
+/** An entry that has come into the backlog. */
+export interface Arrived {
+  occurrence: Occurrence;
+  entry?: Entry;
+  isNews: boolean;
+  /** The only destinations that have yet to hear of it, where others have. */
+  only?: string[];
 }
 
-/** New open entries that are alike in signal and origin. */
-export interface Arrivals {
-  last: Occurrence;
-  /** Of `last`, unmasked. */
-  detail: string;
-  entries: number;
-  /** The signal's count and latest resolve, as they were when these came. */
-  total: number;
-  prior: Resolution | undefined;
-  /** They came with a whole ledger, which may be one that we knew under another name. */
-  mayBeKnown: boolean;
+/** A major is news unless it was seen before or is part of a new ledger's history. A minor only adds to a count. */
+export function arrivedWith({ ledger, arrival, entries }: BacklogChange, dedup: Dedup): Arrived[] {
+  const isLive = arrival === "live";
+  const isPastHistory = dedup.hasRead(ledger) ?? isLive;
+  const isNews = (one: Occurrence) => (mayBeMajor(one) ? isPastHistory && !dedup.hasSeen(one) : isLive);
+  const recorded = entries.filter(({ type }) => type === "recorded");
+  return recorded.map(({ occurrence, entry }) => ({ occurrence, entry, isNews: isNews(occurrence) }));
 }
 
-export interface Batch {
-  arrivals: Arrivals[];
-  /** Moves the bookmarks past them. Call it once they are in the records, so that both are saved together. */
-  markRead(): void;
+/** What came while nobody was sending. It looks at the backlog at once, so subscribe to changes in the same tick. */
+export async function arrivedMeanwhile(core: Core, dedup: Dedup, wasDamaged: boolean): Promise<Arrived[]> {
+  const majors = core.backlog.occurrences().filter(mayBeMajor);
+  const arrived = majors.map((occurrence): Arrived => {
+    if (!dedup.hasSeen(occurrence)) return { occurrence, isNews: dedup.hasRead(occurrence.origin.ledger) === true };
+    const only = wasDamaged ? dedup.lostBy(occurrence) : [];
+    return { occurrence, isNews: only.length > 0, only };
+  });
+  const news = new Map(arrived.filter(({ isNews }) => isNews).map((one) => [one.occurrence, one]));
+  // An alert without its detail is better than none.
+  const lines = await new View(core.backlog).read([...news.keys()]).catch(() => []);
+  for (const { occurrence, entry } of lines) (news.get(occurrence) as Arrived).entry = entry;
+  return arrived.sort((a, b) => a.occurrence.position - b.occurrence.position);
 }
 
-/** Tells news from history. */
-export class Intake {
-  readonly #core: Core;
-  readonly #progress: Progress;
-  readonly #hasRecord: (id: string) => boolean;
-  /** Each ledger's latest date before it went missing; it must hold still while the file is read back in pieces. */
-  readonly #knownUntil = new Map<string, number>();
+export interface Dispatch {
+  queues: Map<string, DestinationQueue>;
+  route(content: Content): Destination[];
+}
 
-  /** `hasRecord` says whether any destination has heard of the signal with that id. */
-  constructor(core: Core, progress: Progress, hasRecord: (id: string) => boolean) {
-    [this.#core, this.#progress, this.#hasRecord] = [core, progress, hasRecord];
+/** Gives each destination its news, once for each signal, and then marks the entries as seen. */
+export function dispatch(core: Core, arrived: Arrived[], dedup: Dedup, { queues, route }: Dispatch): void {
+  const at = core.clock();
+  const routed = new Map<Arrived, Map<string, Content>>();
+  const bySignal = new Map<Subject, Arrived[]>();
+  for (const one of arrived) {
+    const { subject, origin, resolution } = one.occurrence;
+    if (!one.isNews || resolution || one.entry?.isBackfill) continue;
+    bySignal.get(subject)?.push(one) ?? bySignal.set(subject, [one]);
+    if (origin.severity !== "major") continue;
+    const content = contentOf(core, one);
+    routed.set(one, new Map(route(content).map(({ id, mention }) => [id, { ...content, mention }])));
   }
-
-  /** What came while nobody was sending. It reads the backlog at once, so subscribe to changes in the same tick. */
-  async missed(): Promise<Batch> {
-    const { backlog, paths, settings } = this.#core;
-    const { bookmarks, patterns, firstStart } = this.#progress;
-    const expected = discoverLedgers(paths, settings).filter(({ pattern }) => patterns.includes(pattern));
-    // A ledger that is missing or unreadable keeps its bookmark until it is back.
-    const present = backlog.ledgers.filter(({ store }) => store.health().exists);
-    const left = Object.entries(bookmarks).filter(([name]) => !present.some(({ location }) => location === name));
-    const markOf = (ledger: Ledger) => {
-      const own = bookmarks[ledger.location];
-      if (own?.hasExisted) return own;
-      const moved = left.find(([, { tail }]) => tail.some((key) => backlog.occurrence(ledger, key)));
-      const hasAppeared = expected.some(({ location }) => location === ledger.location);
-      return moved?.[1] ?? own ?? (hasAppeared ? NO_BOOKMARK : undefined);
-    };
-    const marks = new Map(present.map((ledger) => [ledger, markOf(ledger)]));
-    const frontier = (ledger: Ledger) => {
-      const mark = marks.get(ledger);
-      return mark ? frontierOf(backlog, ledger, mark, firstStart) : ALL_READ;
-    };
-    const gathering = this.#gathering();
-    const ends = readToEnd(backlog, new Map(present.map((ledger) => [ledger, frontier(ledger)])), (occurrence) => {
-      gathering.add(occurrence, "", !marks.get(occurrence.origin.ledger)?.hasExisted);
-    });
-    for (const [location, { newest }] of Object.entries(bookmarks)) this.#knownUntil.set(location, newest);
-    for (const [{ location }, { newest }] of ends) this.#knownUntil.set(location, newest);
-
-    const arrivals = gathering.all.sort((a, b) => a.last.position - b.last.position);
-    if (settings.alerts.detail) await this.#readDetails(arrivals);
-    const markRead = () => {
-      for (const [{ location }, end] of ends) bookmarks[location] = end;
-    };
-    return this.withoutMuted({ arrivals, markRead });
-  }
-
-  /** For entries that we did not see arrive: leaves out those dated within a mute that has an end. */
-  async withoutMuted({ arrivals, markRead }: Batch): Promise<Batch> {
-    const rules = await this.#core.state.read(MUTES).catch(() => []);
-    const cameMuted = ({ last: { time, subject } }: Arrivals) =>
-      rules.some((rule) => rule.since <= time && time < (rule.until ?? 0) && covers(rule, subject));
-    return { arrivals: arrivals.filter((one) => !cameMuted(one)), markRead };
-  }
-
-  of({ ledger: { location }, arrival, entries }: BacklogChange): Batch {
-    const { bookmarks, firstStart } = this.#progress;
-    const recorded = entries.filter(({ type }) => type === "recorded");
-    const knownUntil = Math.min(this.#knownUntil.get(location) ?? 0, this.#core.clock());
-    const gathering = this.#gathering();
-    for (const { occurrence, entry } of arrival === "history" ? [] : recorded) {
-      const isNews = arrival === "live" || (entry.time >= firstStart && entry.time > knownUntil);
-      if (isNews) gathering.add(occurrence, entry.detail, arrival === "appeared");
+  for (const [subject, group] of bySignal) {
+    const total = core.backlog.signals.all.get(subject)?.count ?? group.length;
+    for (const [destination, queue] of queues) {
+      const own = group.filter(({ only }) => only?.includes(destination) ?? true);
+      const contents = own.flatMap((one) => routed.get(one)?.get(destination) ?? []);
+      const content = contents.findLast(needsHuman) ?? contents.at(-1);
+      queue.hear(subject.id, { at, entries: own.length, total, content });
     }
-    const markRead = () => {
-      if (recorded.length === 0) return;
-      const occurrences = recorded.map(({ occurrence }) => occurrence);
-      const old = bookmarks[location] ?? NO_BOOKMARK;
-      const mark = advanced(old, occurrences);
-      bookmarks[location] =
-        arrival === "history" && (old.isPartial || old.tail.length === 0) ? { ...mark, isPartial: true } : mark;
-      if (arrival !== "appeared") this.#knownUntil.set(location, mark.newest);
-    };
-    return { arrivals: gathering.all, markRead };
   }
+  // These are stored after the alerts, so a crash between the two can't lose one.
+  for (const one of arrived) {
+    const to = routed.get(one)?.keys();
+    if (mayBeMajor(one.occurrence)) dedup.markSeen(one.occurrence, at, to && [...to]);
+  }
+}
 
-  /** All of a ledger's history has been taken in. */
-  historyEnded({ location }: Ledger): void {
-    const mark = this.#progress.bookmarks[location];
-    if (mark) this.#progress.bookmarks[location] = { ...mark, isPartial: undefined };
-  }
-
-  /** Keeps a bookmark for each followed ledger and no other, so that one put back in the config brings no history. */
-  noteLedgers(): void {
-    const { backlog, paths, settings } = this.#core;
-    const { bookmarks } = this.#progress;
-    const followed = new Map(backlog.ledgers.map(({ location, store }) => [location, store.health()]));
-    for (const location of Object.keys(bookmarks)) if (!followed.has(location)) delete bookmarks[location];
-    for (const [location, { exists, entries }] of followed) {
-      const mark = bookmarks[location] ?? NO_BOOKMARK;
-      if (entries === 0) bookmarks[location] = { ...mark, hasExisted: mark.hasExisted || exists };
-    }
-    this.#progress.patterns = ledgerPatterns(paths, settings);
-  }
-
-  #gathering() {
-    const { signals } = this.#core.backlog;
-    const groups = new Map<Subject, Map<Origin, Arrivals>>();
-    const all: Arrivals[] = [];
-    const hasRecord = this.#hasRecord;
-    function add(last: Occurrence, detail: string, mayBeKnown: boolean): void {
-      const signal = signals.all.get(last.subject);
-      // Most entries are minor ones of signals that have no alert to count them in.
-      if (last.resolution || (signal?.severity !== "major" && !hasRecord(last.subject.id))) return;
-      const byOrigin = groups.get(last.subject) ?? new Map<Origin, Arrivals>();
-      const group = byOrigin.get(last.origin);
-      if (group) {
-        // Those that we knew were counted then, and `total` holds them all.
-        if (!mayBeKnown) group.entries++;
-        if (last.position > group.last.position) Object.assign(group, { last, detail });
-        return;
-      }
-      const fresh = { last, detail, entries: 1, total: signal?.count ?? 1, prior: signal?.resolution, mayBeKnown };
-      groups.set(last.subject, byOrigin.set(last.origin, fresh));
-      all.push(fresh);
-    }
-    return { add, all };
-  }
-
-  async #readDetails(arrivals: Arrivals[]): Promise<void> {
-    const majors = new Map(
-      arrivals.filter(({ last }) => last.origin.severity === "major").map((one) => [one.last, one]),
-    );
-    // An alert without its detail is better than none.
-    const lines = await new View(this.#core.backlog).read([...majors.keys()]).catch(() => []);
-    for (const { occurrence, entry } of lines) (majors.get(occurrence) as Arrivals).detail = entry.detail;
-  }
+function contentOf({ settings, backlog }: Core, { occurrence, entry }: Arrived): Content {
+  const { subject, origin, key, time } = occurrence;
+  return {
+    id: subject.id,
+    kind: subject.kind,
+    summary: clipCodePoints(subject.summary, 5 * SUMMARY_LIMIT),
+    owner: origin.owner,
+    source: origin.source,
+    agent: clip(origin.agent, NAME_LIMIT),
+    tool: clip(origin.tool, NAME_LIMIT),
+    entry: { ledger: origin.ledger.location, key },
+    time,
+    detail: settings.alerts.detail ? clipCodePoints(mask(entry?.detail ?? ""), DETAIL_LIMIT) : "",
+    count: 1,
+    prior: backlog.signals.all.get(subject)?.resolution,
+  };
 }

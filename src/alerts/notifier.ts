@@ -31,4 +31,4 @@ export type Failure = Extract<Delivery, { status: "retry" | "refused" }>;
 export type Refusal = Extract<Delivery, { status: "refused" }>;
 
 /** The way to a destination, or why there is none: a token or secret is not set. */
-export type Outlet = Notifier | Refusal;
+export type Integration = Notifier | Refusal;

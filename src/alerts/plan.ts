@@ -17,20 +17,20 @@ export interface Task {
   refusedAt: number;
 }
 
-/** Each has its own five posts, so that a storm never takes the room of a call for a human. */
-export type Allowance = "alerts" | "calls" | "replies";
-export const allowanceOf = (content: Content): Allowance => (needsHuman(content) ? "calls" : "alerts");
+/** Each quota is five posts of its own, so that a storm never crowds out a call for a human. */
+export type Quota = "alerts" | "calls" | "replies";
+export const quotaOf = (content: Content): Quota => (needsHuman(content) ? "calls" : "alerts");
 
 /** Alerts fold together only if they would notify the same people. */
-export const stormGroup = (content: Content): string => `${allowanceOf(content)} ${content.mention ?? ""}`;
+export const stormGroup = (content: Content): string => `${quotaOf(content)} ${content.mention ?? ""}`;
 
 /** What a channel has been sent lately. */
 export interface Traffic {
   /** When the last five of each were sent. */
-  recent: Record<Allowance, number[]>;
+  recent: Record<Quota, number[]>;
   /** Oldest first. */
   storms: Storm[];
-  /** When it next takes an edit of a post: never, where an edit is one more message. */
+  /** When it next accepts an edit of a post. That is never, where an edit would be one more message. */
   editableAt: number;
 }
 
@@ -45,7 +45,7 @@ export type Plan =
 export function plan(tasks: readonly Task[], traffic: Traffic, now: number): Plan {
   let until = Number.POSITIVE_INFINITY;
   const posts = tasks.filter(({ due }) => due.action === "post");
-  const roomAt = (allowance: Allowance) => (traffic.recent[allowance].at(-FLOOD_POSTS) ?? -Infinity) + FLOOD_WINDOW;
+  const roomAt = (quota: Quota) => (traffic.recent[quota].at(-FLOOD_POSTS) ?? -Infinity) + FLOOD_WINDOW;
   const { storms, editableAt } = traffic;
   const editAt = Number.isFinite(editableAt) ? editableAt : now;
 
@@ -69,7 +69,7 @@ export function plan(tasks: readonly Task[], traffic: Traffic, now: number): Pla
       }
       return { send: "folded", tasks: posts.filter((other) => newsOf(other).attempt?.fold === attempt.fold), storm };
     }
-    const room = roomAt(allowanceOf(news));
+    const room = roomAt(quotaOf(news));
     if (attempt || room <= now) return { send: "one", task };
 
     const storm = storms.findLast((one) => one.group === group);
@@ -94,7 +94,7 @@ export function plan(tasks: readonly Task[], traffic: Traffic, now: number): Pla
 
 export const newsOf = ({ record }: Task): News => record.news as News;
 
-/** A post that may have arrived is settled first; then come calls for a human, other news, and the rest. */
+/** A post that may have arrived is repeated first; then come calls for a human, other news, and the rest. */
 function urgency({ due, record: { news } }: Task): number {
   if (!news || due.action === "wait") return 3;
   return news.attempt ? 0 : needsHuman(news) ? 1 : 2;

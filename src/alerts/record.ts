@@ -9,9 +9,20 @@ export interface AlertRecord {
   post?: Posted;
   /** The post that `post` took over from, until it has been edited to say so. */
   replaced?: Posted;
-  /** The latest date among the major entries heard, by which those of a moved ledger are known. */
-  newest: number;
+  /** When it last got an entry. */
   touchedAt: number;
+}
+
+/** An entry that has been read, and so is never news again. */
+export interface Seen {
+  seenAt: number;
+  signal: string;
+  /** The locations of the ledgers that have held it. */
+  ledgers: string[];
+  /** The destinations that it was routed to, if it was news. */
+  to?: string[];
+  /** Since when no ledger has held it. */
+  goneAt?: number;
 }
 
 export interface EntryRef {
@@ -20,7 +31,7 @@ export interface EntryRef {
   key: Key;
 }
 
-/** All that an alert says, masked. It is kept here because a trim may take the entry. */
+/** All that an alert says, masked. It is kept here because the entry may leave the backlog. */
 export interface Content extends Traits {
   id: string;
   entry: EntryRef;
@@ -76,7 +87,7 @@ export interface Storm {
   postedAt: number;
   grewAt: number;
   editedAt: number;
-  /** When to edit it, if it no longer shows what is below. */
+  /** When to edit it, if its message is out of date. */
   editAt?: number;
   /** The latest batch that it counts. */
   fold: string;
@@ -87,18 +98,20 @@ export interface Storm {
 
 export const needsHuman = ({ owner }: Traits): boolean => owner === "operator";
 
-export function isContent(content: Partial<Content> | null | undefined): boolean {
-  if (!content) return false;
-  const { id, kind, summary, owner, agent, tool, detail, entry, count, time } = content;
+function isContent(content: Partial<Content> | null): boolean {
+  const { id, kind, summary, owner, agent, tool, detail, entry, count, time } = content ?? {};
   return (
     [id, kind, summary, owner, agent, tool, detail, entry?.ledger].every((text) => typeof text === "string") &&
     [count, time, entry?.key].every(Number.isFinite)
   );
 }
 
-export function isRecord(record: Partial<AlertRecord> | null): boolean {
-  if (!record || !Number.isFinite(record.touchedAt)) return false;
-  const { news, post, replaced } = record;
+/** Whether this is whole, as one of the things that the `AlertStore` keeps. */
+export function isStored(value: Partial<AlertRecord & Storm & Seen> | boolean): boolean {
+  if (typeof value === "boolean") return true;
+  const { touchedAt, news, post, replaced, worst, seenAt, ledgers } = value;
+  if (seenAt !== undefined) return Array.isArray(ledgers);
+  if (Array.isArray(worst)) return worst.every(isContent);
   const isPost = (one: Posted | undefined) => !one || (isContent(one) && Number.isFinite(one.tally + one.postedAt));
-  return (!news || isContent(news)) && isPost(post) && isPost(replaced);
+  return Number.isFinite(touchedAt) && (!news || isContent(news)) && isPost(post) && isPost(replaced);
 }

@@ -2,31 +2,27 @@ import type { BacklogChange } from "../backlog/backlog.ts";
 import type { Core } from "../core.ts";
 import { messageOf } from "../errors.ts";
 import { createQueue } from "../files/queue.ts";
-import { DETAIL_LIMIT, SUMMARY_LIMIT } from "../ledger/entry.ts";
-import type { Ledger } from "../ledger/store.ts";
-import { startPace } from "../pace.ts";
+import { ledgerPatterns } from "../ledger/discover.ts";
 import { DamagedState, type State } from "../state/state.ts";
-import { clip, clipCodePoints } from "../text/clip.ts";
-import { mask } from "../text/secrets.ts";
 import { DAY, SECOND } from "../text/time.ts";
 import { plural } from "../text/words.ts";
 import { within } from "../within.ts";
 import { reasonToPost } from "./decide.ts";
+import { Dedup, mayBeMajor } from "./dedup.ts";
 import { type DeliveryHealth, type DestinationHealth, HEALTH, runningSenders } from "./health.ts";
-import { type Arrivals, type Batch, Intake } from "./intake.ts";
-import { Journal } from "./journal.ts";
-import { Lane } from "./lane.ts";
-import type { Outlet } from "./notifier.ts";
+import { type Arrived, arrivedMeanwhile, arrivedWith, dispatch } from "./intake.ts";
+import { migrateAlerts } from "./migrate.ts";
+import type { Integration } from "./notifier.ts";
+import { DestinationQueue } from "./queue.ts";
 import type { Content } from "./record.ts";
 import { allDestinations, type Destination, router, TERMINAL } from "./routing.ts";
-import { Storms } from "./storms.ts";
+import { AlertStore } from "./store.ts";
 
 /** How long `stop` waits for requests under way. */
 const GRACE = 3 * SECOND;
-const NAME_LIMIT = 80;
 
 export interface SenderOptions {
-  outletOf(destination: Destination): Outlet;
+  integrationOf(destination: Destination): Integration;
   /** Every alert is also printed there, whatever its route. */
   hasTerminal: boolean;
   /** Where the records are kept, if not in the core's state. */
@@ -39,149 +35,130 @@ export interface SenderOptions {
  */
 export class Sender {
   readonly #core: Core;
-  readonly #options: SenderOptions;
-  readonly #journal: Journal;
-  readonly #intake: Intake;
-  readonly #lanes = new Map<string, Lane>();
+  readonly #options: Required<SenderOptions>;
+  readonly #store: AlertStore;
+  readonly #dedup: Dedup;
+  readonly #queues = new Map<string, DestinationQueue>();
   readonly #inTurn = createQueue();
   readonly #healthInTurn = createQueue();
   readonly #stops: (() => unknown)[] = [];
   #route: (content: Content) => Destination[] = () => [];
-  #storedHealth: DestinationHealth[];
+  #storedHealth: DestinationHealth[] = [];
+  #reading: Promise<void> | undefined;
 
-  private constructor(core: Core, options: SenderOptions, journal: Journal, health: DestinationHealth[]) {
-    [this.#core, this.#options, this.#journal, this.#storedHealth] = [core, options, journal, health];
-    this.#intake = new Intake(core, journal.progress, (id) => journal.has(id));
+  private constructor(core: Core, options: Required<SenderOptions>, store: AlertStore) {
+    [this.#core, this.#options, this.#store, this.#dedup] = [core, options, store, new Dedup(core, store)];
   }
 
   /** Settles once what is history and what was missed are on record. It does not wait for any delivery. */
-  static async start(core: Core, options: SenderOptions): Promise<Sender> {
-    const { state = core.state } = options;
-    const journal = await Journal.open(state, core.log, core.clock());
-    const health = await state.read(HEALTH).catch(async (error) => {
+  static async start(core: Core, { state = core.state, ...options }: SenderOptions): Promise<Sender> {
+    const store = await AlertStore.open(state, core.log);
+    await migrateAlerts(core, state, store);
+    const sender = new Sender(core, { ...options, state }, store);
+    sender.#storedHealth = await state.read(HEALTH).catch(async (error) => {
       if (!(error instanceof DamagedState)) throw error;
-      await state.remove(HEALTH.name);
-      return [];
+      return state.remove(HEALTH.name).then(() => []);
     });
-    const sender = new Sender(core, options, journal, health);
     await sender.#begin();
     return sender;
   }
 
   health(): DeliveryHealth {
-    return { destinations: [...this.#lanes.values()].map((lane) => lane.health), problem: this.#journal.problem };
+    return { destinations: [...this.#queues.values()].map(({ health }) => health), problem: this.#store.problem };
   }
 
-  /** Settles once every change that the backlog has reported is in the records. */
+  /** Settles once every change that the backlog has reported has been reviewed. */
   caughtUp(): Promise<void> {
-    return this.#inTurn(() => {});
+    return this.#step(() => {});
   }
 
-  /** Once this settles, nothing more is sent or stored. */
-  async stop(): Promise<void> {
+  /** Once this settles, nothing more is sent or stored. A sender that has lost its lock must not save on its way out. */
+  async stop({ isSaving = true } = {}): Promise<void> {
     for (const stop of this.#stops.splice(0)) stop();
-    await this.caughtUp();
-    this.#intake.noteLedgers();
-    await within(GRACE, Promise.all([...this.#lanes.values()].map((lane) => lane.stop())));
-    await Promise.all([this.#journal.close(), this.#storeHealth()]);
-  }
-
-  /** Stops at once and stores nothing more, for when the records are no longer ours. */
-  async abandon(): Promise<void> {
-    for (const stop of this.#stops.splice(0)) stop();
-    this.#journal.abandon();
-    await this.caughtUp();
-    for (const lane of this.#lanes.values()) void lane.stop();
+    if (isSaving) await this.#inTurn(() => {});
+    await within(isSaving ? GRACE : 0, Promise.all([...this.#queues.values()].map((queue) => queue.stop())));
+    await Promise.all([this.#store.close({ isSaving }), isSaving && this.#storeHealth()]);
   }
 
   async #begin(): Promise<void> {
-    const core = this.#core;
-    const missed = this.#intake.missed();
-    const begun = this.#step(async () => {
-      await this.#configure();
-      await this.#take(await missed);
-    });
+    const [core, dedup] = [this.#core, this.#dedup];
+    // Changes that come while the missed entries are read join them, since the signals' counts hold both.
+    let early: Arrived[] | undefined = [];
+    const onChange = (change: BacklogChange) => {
+      if (early) early = early.concat(arrivedWith(change, dedup));
+      else this.#take(arrivedWith(change, dedup), [...change.touched]);
+    };
+    this.#stops.push(core.backlog.onChange(onChange));
+    const missed = await arrivedMeanwhile(core, dedup, this.#store.wasDamaged);
+    this.#configure();
+    this.#take(missed.concat(early), core.backlog.signals.all.keys());
+    early = undefined;
+    // Minor entries are not remembered, so those that were missed show only in their signal's count.
+    for (const queue of this.#queues.values()) {
+      for (const id of queue.records.keys()) {
+        queue.hear(id, { at: core.clock(), entries: 0, total: core.backlog.signals.withFullId(id)?.count ?? 0 });
+      }
+    }
     const timers = [
-      setInterval(() => this.#storeHealth(), SECOND / 4).unref(),
-      setInterval(() => this.#step(() => this.#reviewAll()), DAY).unref(),
+      setInterval(() => this.#tick(), SECOND / 4).unref(),
+      setInterval(() => this.#step(() => this.#expire()), DAY).unref(),
     ];
     runningSenders.set(core, () => this.health());
     this.#stops.push(
-      core.backlog.onChange((change) => {
-        const batch = this.#intake.of(change);
-        void this.#step(async () =>
-          this.#take(change.arrival === "appeared" ? await this.#intake.withoutMuted(batch) : batch, change),
-        );
-        if (change.arrival === "history" && change.entries.length > 0) this.#awaitHistory(change.ledger);
+      core.config.onChange(() => {
+        this.#configure();
+        return Promise.all([this.caughtUp(), this.#readLedgers()]);
       }),
-      core.config.onChange(() => void this.#step(() => this.#configure())),
       () => timers.forEach(clearInterval),
       () => runningSenders.delete(core),
     );
-    await begun;
-    await Promise.all([this.#journal.save(), this.#storeHealth()]);
+    await Promise.all([this.#step(() => this.#expire()), this.#readLedgers()]);
+    await Promise.all([this.#store.save(), this.#storeHealth()]);
   }
 
-  /** `work` says whether what it changed must be stored at once. */
-  #step(work: () => Promise<unknown>): Promise<void> {
+  #step(work: () => unknown): Promise<void> {
     return this.#inTurn(async () => {
-      const isUrgent = await work();
-      this.#intake.noteLedgers();
-      for (const lane of this.#lanes.values()) lane.wake();
-      // After the lanes have begun, so that one write also holds what they are about to send.
-      if (isUrgent) this.#journal.saveShortly();
-      else this.#journal.saveSoon();
+      await work();
+      for (const queue of this.#queues.values()) queue.wake();
     }).catch((error) => this.#core.log.error(`Alerts hit an unexpected failure: ${messageOf(error)}`));
   }
 
-  async #take({ arrivals, markRead }: Batch, change?: BacklogChange): Promise<boolean> {
-    // Another process may have lifted a mute a moment ago.
-    if (arrivals.length > 0) await this.#core.refreshMutes();
-    const pace = startPace();
-    let hasNews = false;
-    for (const one of arrivals) {
-      if (!one.last.subject.muted && this.#tell(one)) hasNews = true;
-      if (pace.due()) await pace.rest();
-    }
-    markRead();
-    for (const { type, occurrence } of change?.entries ?? []) {
-      if (type === "recorded") continue;
-      const entry = { ledger: occurrence.origin.ledger.location, key: occurrence.key };
-      for (const lane of this.#lanes.values()) lane.notice(occurrence.subject.id, entry);
-      if (pace.due()) await pace.rest();
-    }
-    for (const { id } of change?.touched ?? []) {
-      if (!this.#journal.has(id)) continue;
-      for (const lane of this.#lanes.values()) lane.review(id);
-      if (pace.due()) await pace.rest();
-    }
-    // A trim may take the entry, and a mute may be lifted, before the next start.
-    return hasNews || arrivals.some(({ last }) => last.subject.muted);
+  #take(arrived: Arrived[], touched: Iterable<{ id: string }>): void {
+    dispatch(this.#core, arrived, this.#dedup, { queues: this.#queues, route: this.#route });
+    void this.#step(async () => {
+      // Another process may have set or lifted a mute a moment ago.
+      if (arrived.some(({ isNews }) => isNews)) await this.#core.refreshMutes();
+      for (const { id } of touched) for (const queue of this.#queues.values()) queue.review(id);
+    });
   }
 
-  /** History comes in pieces, and a store's `refresh` settles after the last. */
-  #awaitHistory(ledger: Ledger): void {
-    const ended = () => this.#step(async () => this.#intake.historyEnded(ledger));
-    ledger.store.refresh().then(ended, ended);
+  /** Waits until the configured ledgers are read to their ends, after which all that they bring is news. */
+  async #readLedgers(): Promise<void> {
+    const { backlog, paths, settings } = this.#core;
+    await this.#core.findLedgers();
+    const { ledgers } = backlog;
+    await Promise.all(ledgers.filter((one) => !this.#dedup.hasRead(one)).map(({ store }) => store.refresh()));
+    // A sender that has stopped meanwhile did not see the end of their history.
+    if (this.#stops.length > 0) this.#dedup.markRead(ledgerPatterns(paths, settings), ledgers);
   }
 
-  /** Returns whether they were major. */
-  #tell(arrivals: Arrivals): boolean {
-    const { last, entries, total, mayBeKnown } = arrivals;
-    const { id } = last.subject;
-    const content = last.origin.severity === "major" ? contentOf(arrivals, this.#core) : undefined;
-    const isKnownTo = (lane: Lane) => last.time <= (lane.records.get(id)?.newest ?? 0);
-    if (mayBeKnown && (!content || [...this.#lanes.values()].some(isKnownTo))) return false;
-    const targets = content ? this.#route(content) : [];
-    for (const [destination, lane] of this.#lanes) {
-      const target = targets.find((one) => one.id === destination);
-      lane.hear(id, { entries, total, content: target && content, mention: target?.mention });
-    }
-    return content !== undefined;
+  /** A ledger can also become readable, or be found by a source, with no change to the config. */
+  #tick(): void {
+    void this.#storeHealth();
+    const hasUnread = this.#core.backlog.ledgers.some((one) => !this.#dedup.hasRead(one) && !one.store.health().error);
+    if (!hasUnread) return;
+    this.#reading ??= this.#readLedgers()
+      .catch((error) => this.#core.log.error(messageOf(error)))
+      .then(() => (this.#reading = undefined));
   }
 
-  /** Keeps a lane for each destination that the settings name. */
-  async #configure(): Promise<void> {
+  #expire(): void {
+    for (const queue of this.#queues.values()) queue.reviewAll();
+    this.#dedup.expire(this.#core.backlog.occurrences().filter(mayBeMajor));
+  }
+
+  /** Keeps a queue for each destination that the settings name. */
+  #configure(): void {
     const { settings } = this.#core;
     const terminal = this.#options.hasTerminal ? [TERMINAL] : [];
     const destinations = [...allDestinations(settings), ...terminal];
@@ -189,68 +166,44 @@ export class Sender {
     this.#route = (content) => [...route(content), ...terminal];
     for (const to of destinations) {
       const earlier = this.#storedHealth.find(({ id }) => id === to.id);
-      const lane = this.#lanes.get(to.id) ?? new Lane(this.#core, this.#journal, to, earlier);
-      this.#lanes.set(to.id, lane);
-      lane.connect(this.#options.outletOf(to));
+      const queue = this.#queues.get(to.id) ?? new DestinationQueue(this.#core, this.#store, to, earlier);
+      this.#queues.set(to.id, queue);
+      queue.connect(this.#options.integrationOf(to));
     }
-    await this.#reviewAll();
-    for (const id of this.#journal.destinations) if (!destinations.some((to) => to.id === id)) this.#retire(id);
-  }
-
-  async #reviewAll(): Promise<void> {
-    for (const lane of this.#lanes.values()) await lane.reviewAll();
+    for (const id of this.#store.destinations) if (!destinations.some((to) => to.id === id)) this.#remove(id);
+    for (const queue of this.#queues.values()) queue.reviewAll();
   }
 
   /** Mending a wrong channel id makes a new destination, so what waited for the old one is routed again. */
-  #retire(destination: string): void {
-    void this.#lanes.get(destination)?.stop();
-    this.#lanes.delete(destination);
-    const { settings, log } = this.#core;
+  #remove(destination: string): void {
+    void this.#queues.get(destination)?.stop();
+    this.#queues.delete(destination);
+    const [records, storms] = [this.#store.alerts(destination), this.#store.storms(destination)];
     let unsent = 0;
-    for (const [id, { news, post }] of [...this.#journal.of(destination)]) {
-      this.#journal.set(destination, id, null);
-      if (!news || destination === TERMINAL.id || !reasonToPost(news, post, settings.alerts)) continue;
+    for (const [id, { news, post }] of records) {
+      if (!news || destination === TERMINAL.id || !reasonToPost(news, post, this.#core.settings.alerts)) continue;
       const targets = this.#route(news);
       if (targets.every((to) => to === TERMINAL)) unsent++;
       for (const { id: target, mention } of targets) {
-        const lane = this.#lanes.get(target);
-        if ((lane?.records.get(id)?.newest ?? -1) >= news.time) continue;
-        lane?.hear(id, { entries: 1, total: news.count, content: news, mention });
+        const queue = this.#queues.get(target);
+        if ((queue?.records.get(id)?.touchedAt ?? 0) >= news.heardAt) continue;
+        queue?.hear(id, { at: news.heardAt, entries: 0, total: news.count, content: { ...news, mention } });
       }
     }
-    if (unsent > 0) {
-      const what = `${plural(unsent, "alert")} that waited for a removed destination`;
-      log.warn(`No route or channel takes ${what}. "friction list severity:major" shows the signals.`);
-    }
-    new Storms(this.#journal.storms, destination).clear();
+    for (const section of [records, storms]) for (const key of section.keys()) section.delete(key);
+    const what = `${plural(unsent, "alert")} that waited for a removed destination`;
+    const advice = '"friction list severity:major" shows the signals.';
+    if (unsent > 0) this.#core.log.warn(`No route or channel takes ${what}. ${advice}`);
   }
 
   #storeHealth(): Promise<void> {
     return this.#healthInTurn(async () => {
       const { destinations } = this.health();
       if (JSON.stringify(destinations) === JSON.stringify(this.#storedHealth)) return;
-      await (this.#options.state ?? this.#core.state).update(HEALTH, () => destinations);
+      await this.#options.state.update(HEALTH, () => destinations);
       this.#storedHealth = destinations;
     }).catch(() => {
-      // The journal reports a state that can't be written.
+      // The store reports a state that can't be written.
     });
   }
-}
-
-function contentOf({ last, detail, total, prior }: Arrivals, { settings }: Core): Content {
-  const { subject, origin } = last;
-  return {
-    id: subject.id,
-    kind: subject.kind,
-    summary: clipCodePoints(subject.summary, 5 * SUMMARY_LIMIT),
-    owner: origin.owner,
-    source: origin.source,
-    agent: clip(origin.agent, NAME_LIMIT),
-    tool: clip(origin.tool, NAME_LIMIT),
-    entry: { ledger: origin.ledger.location, key: last.key },
-    time: last.time,
-    detail: settings.alerts.detail ? clipCodePoints(mask(detail), DETAIL_LIMIT) : "",
-    count: total,
-    prior,
-  };
 }

@@ -61,8 +61,8 @@ export class LedgerSet {
   }
 
   async #add(file: LedgerFile): Promise<void> {
-    const { pattern, ...names } = file;
-    const ledger = { ...names, store: this.#storeFor(file) };
+    const { pattern } = file;
+    const ledger = { ...file, store: this.#storeFor(file) };
     await this.#backlog.follow(ledger, this.#patterns.includes(pattern) ? "appeared" : "history");
     this.#open.set(file.location, { ledger, pattern, unwatch: this.#watch?.(ledger) });
   }

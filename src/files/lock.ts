@@ -13,7 +13,11 @@ const SILENT_MS = 10_000;
 /** For one whose process id is in use, which after a reboot may be by another program. */
 const SILENT_HERE_MS = 60_000;
 
-export type Release = () => void;
+export interface Release {
+  (): void;
+  /** False once another process has taken the lock, as it may from a holder that was paused for long. */
+  isHeld(): boolean;
+}
 
 const held = new Set<string>();
 let place: string | undefined;
@@ -45,7 +49,7 @@ export function tryLock(path: string): Release | undefined {
     held.delete(ticket);
     rmSync(ticket, { force: true });
   };
-  if (!isContested()) return release;
+  if (!isContested()) return Object.assign(release, { isHeld: () => existsSync(ticket) });
   release();
   return undefined;
 }

@@ -82,6 +82,8 @@ export class ParsedEntry implements Place {
   /** Its identity on a hub, in place of `id`, which two machines' entries may share. */
   pushId: string;
   isVent: boolean;
+  /** It was imported after the fact, so it raises no alert. */
+  isBackfill: boolean;
   /** Present once resolved. */
   stamp: Stamp | undefined;
 
@@ -112,6 +114,7 @@ export class ParsedEntry implements Place {
     this.issueUrl = linkOf(line);
     this.pushedBy = textOf(line.pushed_by);
     this.pushId = textOf(line.push_id);
+    this.isBackfill = line.backfill === true;
     this.stamp = stampOf(line);
   }
 }

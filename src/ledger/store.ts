@@ -79,5 +79,7 @@ export interface Ledger {
   location: string;
   /** `own` takes what we record and `vents` what agents vent; the rest belong to other programs. */
   role: "own" | "vents" | "other";
+  /** The path or glob in the config that names it. A file that appears under one already followed brings news. */
+  pattern?: string;
   store: Store;
 }

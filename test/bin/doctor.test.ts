@@ -39,7 +39,7 @@ test("names each fault of the ledgers, the state and the routes, with a fix", as
   const [home, hook] = [makeHome(), await startFakeWebhook()];
   home.append(line("fine"), "oops\n");
   mkdirSync(home.path("folder.jsonl"));
-  put(`${home.paths.state}/alerts.json`, "{");
+  put(`${home.paths.state}/alerts.jsonl`, "{\n");
   home.configure({
     ledgers: ["folder.jsonl", "typo/a.jsonl", "none/*.jsonl", ".local/share/friction/*.jsonl"].map((one) =>
       home.path(one),
@@ -52,7 +52,7 @@ test("names each fault of the ledgers, the state and the routes, with a fix", as
     "folder.jsonl: it is not a file",
     "a.jsonl is missing",
     "No ledger matches",
-    "alerts.json is damaged",
+    "1 damaged alert record",
     "DISCORD_TOKEN is not set",
     "Nobody is named in discord.operators",
     "HOOK is not set",

@@ -1,18 +1,18 @@
 import { createHmac } from "node:crypto";
 import { expect, test } from "vitest";
-import { webhookOutlet } from "../../../adapters/webhook/notifier.ts";
+import { webhookIntegration } from "../../../adapters/webhook/notifier.ts";
 import { reply } from "../../../src/reply.ts";
 import { startFakeWebhook } from "../../fakes/webhook.ts";
 
 const NOW = Date.parse("2026-03-01T10:00:00Z");
 const KEY = Buffer.alloc(32, 0xfb);
 const post = { message: reply("done", [], { type: "test", data: "naïve 🚨" }), preview: "", key: "abc" };
-const outlet = (secret = `whsec_${KEY.toString("base64")}`, more = {}) =>
-  webhookOutlet({ secretEnv: "HOOK", env: { HOOK: secret }, clock: () => NOW, ...more });
+const integration = (secret = `whsec_${KEY.toString("base64")}`, more = {}) =>
+  webhookIntegration({ secretEnv: "HOOK", env: { HOOK: secret }, clock: () => NOW, ...more });
 
 test("signs the id, the time and the body, and sends a login as a header", async () => {
   const hook = await startFakeWebhook();
-  const delivery = await outlet().post(hook.url.replace("//", "//me:p%40ss@"), post);
+  const delivery = await integration().post(hook.url.replace("//", "//me:p%40ss@"), post);
   expect(delivery).toEqual({ status: "delivered", postId: "abc" });
   const [{ headers, body }] = hook.requests;
   expect(headers).toMatchObject({
@@ -33,14 +33,14 @@ test.each([
 ])("reads the answer %j", async (answer, expected) => {
   const hook = await startFakeWebhook();
   hook.answer = () => answer;
-  expect(await outlet().post(hook.url, post)).toMatchObject(expected);
+  expect(await integration().post(hook.url, post)).toMatchObject(expected);
   expect(hook.requests).toHaveLength(1);
 });
 
 test("gives up on a receiver that hangs", async () => {
   const hook = await startFakeWebhook();
   hook.answer = () => "hang";
-  const delivery = await outlet(undefined, { timeLimit: 50 }).post(hook.url, post);
+  const delivery = await integration(undefined, { timeLimit: 50 }).post(hook.url, post);
   expect(delivery).toEqual({ status: "retry", error: "no answer in time" });
 });
 
@@ -48,5 +48,5 @@ test.each([
   ["", "HOOK is not set"],
   ["not base64!", "HOOK is not a base64 secret"],
 ])("sends nothing with the secret %j", (secret, error) => {
-  expect(outlet(secret)).toMatchObject({ status: "refused", error });
+  expect(integration(secret)).toMatchObject({ status: "refused", error });
 });

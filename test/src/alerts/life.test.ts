@@ -161,26 +161,21 @@ test("what came while muted stays quiet after an unmute and a restart", async ()
   expect(rig.summaries()).toEqual(["noise one", "noise two"]);
 });
 
-test("a mute that ran out while we were down still covers what came under it", async () => {
+test("what came under a mute while down stays quiet after the mute has ended", async () => {
   const rig = await makeRig().start();
   await rig.say("mute noise for:1h");
-  await rig.stop();
-  rig.home.append(major("noise early", { ts: rig.now(SECOND) }), major("noise late", { ts: rig.now(2 * HOUR) }));
-  rig.pass(3 * HOUR);
-  await (await rig.start()).settle();
+  await rig.whileDown(() => rig.home.append(major("noise early")));
+  await rig.whileDown(() => rig.pass(2 * HOUR));
+  await rig.add(major("noise late"));
   expect(rig.summaries()).toEqual(["noise late"]);
 });
 
-test("a mute that was lifted while we were down still covers what came under it", async () => {
+test("minor entries that came while down, and entries that come together from several agents, are counted once", async () => {
   const rig = await makeRig().start();
-  await rig.say("mute noise");
-  await rig.stop();
-  rig.home.append(major("noise early", { ts: rig.now() }));
-  await friction(rig.home, ["unmute", "noise"]);
-  await friction(rig.home, ["mute", "something else"]);
-  rig.home.append(major("noise late", { ts: rig.now() }));
-  await (await rig.start()).settle();
-  expect(rig.summaries()).toEqual(["noise late"]);
+  await rig.add(major("a", { agent: "one" }), major("a", { agent: "two" }), line("a"));
+  expect(rig.posts[0].data.count).toBe(3);
+  await rig.whileDown(() => rig.home.append(line("a"), line("a")));
+  expect(rig.posts).toMatchObject([{ edits: 1, data: { count: 5 } }]);
 });
 
 test("a storm takes one message that grows, and calls for a human fold apart with their mention", async () => {

@@ -103,12 +103,14 @@ test("what waited for a wrong channel id goes to the corrected one", async () =>
 test("alerts go out while the state can't be written, and that is said once", async () => {
   const rig = await makeRig().start();
   const { state } = rig.core;
-  const { update } = state;
-  state.update = () => Promise.reject(new Error("the disk is full"));
+  const { writeRecords } = state;
+  state.writeRecords = () => Promise.reject(new Error("the disk is full"));
   await rig.add(major("a"), major("b"));
   expect(rig.summaries()).toEqual(["a", "b"]);
   expect(await rig.say("")).toContain("the disk is full");
   expect(rig.log.lines).toHaveLength(1);
-  state.update = update;
+  state.writeRecords = writeRecords;
   await expect.poll(() => rig.say("")).not.toContain("the disk is full");
+  await rig.whileDown();
+  expect(rig.posts).toHaveLength(2);
 });

@@ -1,8 +1,9 @@
 import { expect, onTestFinished } from "vitest";
 import { renderTerminal } from "../../../adapters/terminal/render.ts";
-import { webhookOutlet } from "../../../adapters/webhook/notifier.ts";
+import { webhookIntegration } from "../../../adapters/webhook/notifier.ts";
 import { openChat } from "../../../bin/open-chat.ts";
 import { Sender } from "../../../src/alerts/sender.ts";
+import { AlertStore } from "../../../src/alerts/store.ts";
 import { Core } from "../../../src/core.ts";
 import { memoryLog, OPERATOR } from "../../support/core.ts";
 import { line, makeHome } from "../../support/home.ts";
@@ -36,9 +37,12 @@ export function makeRig(config = {}, lines = []) {
       return { status: "delivered", postId };
     },
   };
-  const outletOf = ({ type }) => (type === "webhook" ? webhookOutlet({ env: {}, clock: rig.clock }) : notifier);
+  const integrationOf = ({ type }) =>
+    type === "webhook" ? webhookIntegration({ env: {}, clock: rig.clock }) : notifier;
   const rig = {
     home,
+    records: `${home.paths.state}/alerts.jsonl`,
+    stored: () => AlertStore.open(rig.core.state, memoryLog()),
     log: memoryLog(),
     posts: [],
     attempts: [],
@@ -53,7 +57,7 @@ export function makeRig(config = {}, lines = []) {
       const core = await Core.open({ paths: home.paths, log: rig.log, clock: rig.clock });
       running = { core };
       rig.core = core;
-      running.sender = await Sender.start(core, { outletOf, hasTerminal: false });
+      running.sender = await Sender.start(core, { integrationOf, hasTerminal: false });
       return rig;
     },
     async stop() {
@@ -75,6 +79,17 @@ export function makeRig(config = {}, lines = []) {
     },
     async add(...added) {
       home.append(...added);
+      await rig.settle();
+    },
+    async whileDown(change = () => {}) {
+      await rig.stop();
+      await change();
+      await (await rig.start()).settle();
+    },
+    /** Makes a change while the sender is "running" or "down". */
+    async during(when, change) {
+      if (when === "down") return rig.whileDown(change);
+      await change();
       await rig.settle();
     },
     pass(milliseconds) {

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startFakeDiscord } from "../../fakes/discord.ts";
@@ -241,6 +241,36 @@ test("with no platform, alerts print on the terminal, and a second server is ref
     .toMatch(/is ready\n🚨 Major friction\n {2}\w{8} {2}major {2}×1 {2}disk full {2}\(local\)\n\n$/);
 });
 
+test("a server that was paused for 62 s while a second started stops, and no alert is doubled", async () => {
+  const hook = await startFakeWebhook();
+  const home = makeHome();
+  home.configure({ alerts: { routes: [{ to: { webhook: hook.url } }] } });
+  const first = await serve(home);
+  first.child.kill("SIGSTOP");
+  const lock = readdirSync(home.paths.state).find((name) => name.startsWith(".server.lock"));
+  const pausedAt = new Date(Date.now() - 62_000);
+  utimesSync(`${home.paths.state}/${lock}`, pausedAt, pausedAt);
+  home.append(major("during the pause"));
+  const second = await serve(home);
+  await expect.poll(() => hook.requests.length).toBe(1);
+  first.child.kill("SIGCONT");
+  home.append(major("after it"));
+  expect(await first.exited).toBe(1);
+  expect(first.stderr).toContain("This server lost its lock");
+  expect(first.stdout).not.toContain("Major friction");
+  await expect.poll(() => hook.requests.length).toBe(2);
+  await second.stop();
+  await (await serve(home)).stop();
+  expect(hook.requests.map(({ data }) => data.summary)).toEqual(["during the pause", "after it"]);
+});
+
+test("on a fresh install, the example in the ledger's docs raises an alert", async () => {
+  const home = makeHome();
+  const server = await serve(home);
+  home.append('{"ts":"2026-03-01T10:00:00Z","summary":"the staging token expired","severity":"major"}\n');
+  await expect.poll(() => server.stdout).toMatch(/Major friction\n.*the staging token expired/);
+});
+
 test("a webhook hears an alert's life, and status names missing tokens but no address's secrets", async () => {
   const hook = await startFakeWebhook();
   const answers = [[500], [404]];
@@ -260,6 +290,6 @@ test("a webhook hears an alert's life, and status names missing tokens but no ad
   const { stdout } = await friction(home, ["status"]);
   expect(stdout).toMatch(/Webhook 127.*HTTP 404/);
   expect(stdout).toContain("Alerts to Discord 12 are failing: its token is not set. Set DISCORD_TOKEN");
-  const stored = ["alerts", "alerts-health"].map((name) => readFileSync(`${home.paths.state}/${name}.json`));
+  const stored = ["alerts.jsonl", "alerts-health.json"].map((name) => readFileSync(`${home.paths.state}/${name}`));
   expect([stdout, server.stdout, server.stderr, ...stored].join()).not.toContain("hush");
 });

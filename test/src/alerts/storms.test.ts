@@ -1,7 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { HEAD } from "../../../src/alerts/documents.ts";
-import { Journal } from "../../../src/alerts/journal.ts";
 import { HOUR, MINUTE, SECOND } from "../../../src/text/time.ts";
+import { put } from "../../support/home.ts";
 import { major, makeRig, many } from "./rig.ts";
 
 const burst = (count, name = "storm") => many(count, (index) => major(`${name} ${index} end`));
@@ -42,7 +42,7 @@ test("a storm still counts a signal that has since had a post of its own, and so
   ]);
 });
 
-test("while edits are rationed, new alerts and storms still go out, and the edits follow", async () => {
+test("while edits are rate-limited, new alerts and storms still go out, and the edits follow", async () => {
   const rig = await makeRig().start();
   await rig.add(...burst(7));
   const known = rig.posts.map(({ key }) => key);
@@ -66,21 +66,18 @@ test("while edits are rationed, new alerts and storms still go out, and the edit
   expect(rig.posts[0].data.state).toBe("resolved");
 });
 
-test("a storm is stored ahead of its records, and a crash between the two counts no signal twice", async () => {
+test("a storm is stored ahead of its records, and a crash among those counts no signal twice", async () => {
   const rig = await makeRig().start();
-  const { state } = rig.core;
-  const { update } = state;
-  let atCrash;
-  state.update = async (document, change) => {
-    const value = await update(document, change);
-    if (Object.keys(value.storms ?? {}).length > 0) atCrash ??= value;
-    return value;
-  };
   await rig.add(...burst(12));
   await rig.stop();
-  expect(atCrash.records.filter(([, { news }]) => news?.attempt)).toHaveLength(7);
-  await update(HEAD, () => atCrash);
-  await (await rig.start()).settle();
+  const lines = readFileSync(rig.records, "utf8").split(/(?<=\n)/);
+  const storm = lines.findIndex((line) => line.includes('"key":"storm/'));
+  expect(lines.slice(storm + 1)).toHaveLength(7);
+  for (const kept of [0, 3]) {
+    put(rig.records, lines.slice(0, storm + 1 + kept).join(""));
+    await (await rig.start()).settle();
+    await rig.stop();
+  }
   expect(rig.posts.map(({ data }) => data.count)).toEqual([1, 1, 1, 1, 1, 7]);
 });
 
@@ -101,7 +98,7 @@ test("while many alerts wait for room, a call for a human goes out, and they fol
 test("news that waits in a storm is stored with no request to prompt it", async () => {
   const rig = await makeRig().start();
   rig.fault = () => ({ status: "retry", error: "rate limited", afterMs: HOUR });
-  const stored = async () => (await Journal.open(rig.core.state, rig.log, rig.clock())).of("slack:C0MAIN").size;
+  const stored = async () => (await rig.stored()).alerts("slack:C0MAIN").size;
   for (const round of [1, 2, 3]) {
     rig.home.append(...burst(100, `round ${round}`));
     await rig.look();

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { request as forward } from "node:http";
 import { expect, it, onTestFinished } from "vitest";
-import { Journal } from "../../../src/alerts/journal.ts";
+import { AlertStore } from "../../../src/alerts/store.ts";
 import { retrying } from "../../../src/hub/push/retry.ts";
 import { createToken } from "../../../src/tokens/tokens.ts";
 import { open } from "../../adapters/postgres/rig.ts";
@@ -97,8 +97,8 @@ describeWithPostgres("two replicas under load", (postgres) => {
 
     // A storm's message names five signals and counts the rest, so the delivery records say which were announced.
     const announced = async () => {
-      const journal = await Journal.open(state, memoryLog(), Date.now());
-      const records = journal.destinations.flatMap((destination) => [...journal.of(destination).values()]);
+      const store = await AlertStore.open(state, memoryLog());
+      const records = store.destinations.flatMap((destination) => [...store.alerts(destination).values()]);
       return new Set(records.flatMap(({ post }) => post?.summary ?? [])).size;
     };
     await expect.poll(announced, slowly).toBe(AGENTS * WAVES);

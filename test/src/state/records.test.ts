@@ -27,6 +27,15 @@ function recordsContract(twoStates) {
     expect(await all(other, { ...NOTES, name: "others" })).toEqual({});
   });
 
+  it("reads a large table whole", async () => {
+    const [one, other] = await twoStates();
+    await one.writeRecords(
+      NOTES,
+      Array.from({ length: 10_000 }, (_, n) => [`${n}`, note("")]),
+    );
+    expect((await other.readRecords(NOTES)).records.size).toBe(10_000);
+  });
+
   it("keeps any text, in keys and values", async () => {
     const [one, other] = await twoStates();
     const odd = '\0 \ud800 \n "é" \\ {,} NULL';

@@ -75,6 +75,9 @@ export class SkimmedEntry implements Entry {
   get id() {
     return this.#whole.id;
   }
+  get isBackfill() {
+    return this.#whole.isBackfill;
+  }
   get pushId() {
     return this.#whole.pushId;
   }

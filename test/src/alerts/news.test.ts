@@ -1,9 +1,8 @@
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { Journal } from "../../../src/alerts/journal.ts";
-import { DAY, HOUR, SECOND } from "../../../src/text/time.ts";
+import { describe, expect, test } from "vitest";
+import { DAY, HOUR, MINUTE, SECOND } from "../../../src/text/time.ts";
 import { line, put, replace } from "../../support/home.ts";
 import { friction } from "../../support/process.ts";
 import { major, makeRig, many } from "./rig.ts";
@@ -12,17 +11,13 @@ const LONG_AGO = { ts: "2020-01-01T00:00:00Z" };
 const UNDATED = { ts: undefined };
 const history = (count) => Array.from({ length: count }, (_, index) => major(`old ${index}`));
 
-async function whileDown(rig, change) {
-  await rig.stop();
-  change();
-  await (await rig.start()).settle();
-}
+const agentLedger = (rig, name) => rig.home.path(".protoagent", name, "friction/friction.jsonl");
 
 test("the first start announces no history, and any line appended is news", async () => {
   const rig = await makeRig({}, history(100)).start();
   await rig.add(major("backdated", LONG_AGO), major("undated", UNDATED));
-  await whileDown(rig, () => rig.home.append(major("backdated 2", LONG_AGO), major("undated 2", UNDATED)));
-  await whileDown(rig, () => {});
+  await rig.whileDown(() => rig.home.append(major("backdated 2", LONG_AGO), major("undated 2", UNDATED)));
+  await rig.whileDown();
   expect(rig.summaries()).toEqual(["backdated", "undated", "backdated 2", "undated 2"]);
 });
 
@@ -33,18 +28,103 @@ test.each([
 ])("a backdated line is found after %s while down", async (_, rewrite) => {
   const old = history(100);
   const rig = await makeRig({}, old).start();
-  await whileDown(rig, () => put(rig.home.ledger, [...rewrite(old), major("missed", LONG_AGO)].join("")));
+  await rig.whileDown(() => put(rig.home.ledger, [...rewrite(old), major("missed", LONG_AGO)].join("")));
   expect(rig.summaries()).toEqual(["missed"]);
 });
 
 test.each([
   ["reversed", (old) => old.toReversed()],
   ["restored from an old backup", (old) => old.slice(0, 10)],
-])("a ledger %s while down brings only what is dated later", async (_, rewrite) => {
+])("a ledger %s while down brings only what was never seen", async (_, rewrite) => {
   const old = history(100);
   const rig = await makeRig({}, old).start();
-  await whileDown(rig, () => put(rig.home.ledger, [...rewrite(old), major("missed")].join("")));
+  await rig.whileDown(() => put(rig.home.ledger, [major("missed", LONG_AGO), ...rewrite(old)].join("")));
+  await rig.whileDown(() => put(rig.home.ledger, old.join("")));
   expect(rig.summaries()).toEqual(["missed"]);
+});
+
+describe.each(["running", "down"])("while %s", (when) => {
+  const ODD_DATES = [
+    ["undated", () => UNDATED],
+    ["a minute old", (rig) => ({ ts: rig.now(-MINUTE) })],
+    ["from a clock with no zone, hours behind", (rig) => ({ ts: rig.now(-8 * HOUR).slice(0, -1) })],
+    ["dated 2099", () => ({ ts: "2099-01-01T00:00:00Z" })],
+  ];
+
+  test.each(ODD_DATES)("the first major after a rotation is announced once: %s", async (_, date) => {
+    const rig = await makeRig({}, [major("old", { ts: new Date().toISOString() })]).start();
+    await rig.during(when, () => renameSync(rig.home.ledger, `${rig.home.ledger}.1`));
+    await rig.during(when, () => rig.home.append(major("after a rename", date(rig))));
+    await rig.during(when, () => put(rig.home.ledger, major("after a truncation", date(rig))));
+    await rig.whileDown();
+    expect(rig.summaries()).toEqual(["after a rename", "after a truncation"]);
+  });
+
+  test.each(ODD_DATES)("a new agent's first major is announced once: %s", async (_, date) => {
+    const rig = await makeRig().start();
+    await rig.during(when, () => put(agentLedger(rig, "new"), major("first", date(rig))));
+    await rig.whileDown();
+    expect(rig.summaries()).toEqual(["first"]);
+  });
+
+  test("switching between branches announces nothing twice, and no history", async () => {
+    const branch = [major("old"), major("old, undated", UNDATED), major("old, resolved", { resolved_at: LONG_AGO.ts })];
+    const rig = await makeRig({}, branch).start();
+    const other = major("only on the other branch", LONG_AGO);
+    for (const lines of [[other], branch, [], [other], branch]) {
+      rig.pass(20 * DAY);
+      await rig.during(when, () => replace(rig.home.ledger, lines.join("")));
+    }
+    expect(rig.posts).toMatchObject([{ edits: 0, data: { summary: "only on the other branch" } }]);
+  });
+
+  test("agents that share an entry_id or an undated line each bring news, and a copied ledger brings none", async () => {
+    const rig = makeRig();
+    const [byId, undated, dated] = [{ entry_id: "1" }, major("same words", UNDATED), major("dated")];
+    put(agentLedger(rig, "one"), major("first's", byId) + undated + dated);
+    await rig.start();
+    await rig.during(when, () => put(agentLedger(rig, "two"), major("second's", byId) + undated + dated));
+    expect(rig.summaries()).toEqual(["second's", "same words"]);
+  });
+
+  test("a line marked as backfill is history", async () => {
+    const rig = await makeRig().start();
+    await rig.during(when, () => rig.home.append(major("scanned", { backfill: true }), major("new")));
+    await rig.whileDown();
+    expect(rig.summaries()).toEqual(["new"]);
+  });
+
+  test("a resolved major in the history is not news when it is reopened", async () => {
+    const rig = await makeRig({}, [major("old", { resolved_at: LONG_AGO.ts })]).start();
+    await rig.during(when, async () => expect((await friction(rig.home, ["reopen", "old"])).code).toBe(0));
+    await rig.whileDown();
+    expect(rig.posts).toEqual([]);
+  });
+
+  test("a ledger that was unreadable at the first start brings its history as history", async () => {
+    const rig = makeRig();
+    const ledger = agentLedger(rig, "broken");
+    mkdirSync(ledger, { recursive: true });
+    await rig.start();
+    await rig.during(when, () => {
+      rmdirSync(ledger);
+      put(ledger, major("old"));
+    });
+    await expect.poll(async () => (await rig.stored()).ledgers.get(ledger)).toBe(true);
+    await rig.during(when, () => appendFileSync(ledger, major("new")));
+    expect(rig.summaries()).toEqual(["new"]);
+  });
+
+  test("a followed ledger that the config comes to name another way loses no news", async () => {
+    const rig = makeRig();
+    put(agentLedger(rig, "one"), major("old"));
+    await rig.start();
+    await rig.during(when, () => {
+      rig.configure({ ledgers: [agentLedger(rig, "o*")] });
+      appendFileSync(agentLedger(rig, "one"), major("new"));
+    });
+    expect(rig.summaries()).toEqual(["new"]);
+  });
 });
 
 test("a resolve and a regression that both came while down are both told", async () => {
@@ -57,7 +137,7 @@ test("a resolve and a regression that both came while down are both told", async
     major("b", stamp),
     major("a", { ts: rig.now(SECOND) }),
   ];
-  await whileDown(rig, () => replace(rig.home.ledger, lines.join("")));
+  await rig.whileDown(() => replace(rig.home.ledger, lines.join("")));
   expect(rig.posts.map(({ data }) => [data.state, data.reason])).toEqual([
     ["resolved", "new"],
     ["open", "regression"],
@@ -71,10 +151,8 @@ test.each(["running", "down"])("a ledger, route or major owner configured while 
   put(other, major("recent elsewhere", { ts: rig.now() }));
   const change = () =>
     rig.configure({ ledgers: [other], discord: { channel: "12" }, friction: { major_owners: ["tooling"] } });
-  if (when === "down") await whileDown(rig, change);
-  else change();
-  await rig.settle();
-  await whileDown(rig, () => put(other, readFileSync(other) + major("after")));
+  await rig.during(when, change);
+  await rig.whileDown(() => put(other, readFileSync(other) + major("after")));
   expect(rig.summaries("C0MAIN")).toEqual(["before", "after"]);
   expect(rig.summaries("12")).toEqual(["after"]);
 });
@@ -89,9 +167,7 @@ test.each(["running", "down"])("a ledger that moves while %s brings only what is
     ledger.append(major("untold", { ts: rig.now(1) }));
     ledger.move();
   };
-  if (when === "down") await whileDown(rig, move);
-  else move();
-  await rig.settle();
+  await rig.during(when, move);
   expect(rig.posts).toMatchObject([{ edits: 0, data: { summary: "told" } }, { data: { summary: "untold" } }]);
 });
 
@@ -117,14 +193,12 @@ test.each(["running", "down"])("a move while %s, months on, repeats no alert and
   ledger.append(...many(8, () => now("often")), ...many(9, (index) => now(`folded ${index}`)));
   await rig.settle();
   rig.pass(90 * DAY);
-  await whileDown(rig, () => {});
+  await rig.whileDown();
   const move = () => {
     ledger.append(now("often"));
     ledger.move();
   };
-  if (when === "down") await whileDown(rig, move);
-  else move();
-  await rig.settle();
+  await rig.during(when, move);
   expect(rig.posts.map(({ data }) => data?.count)).toEqual([undefined, 1, 1, 1, 1, 5, 9]);
 });
 
@@ -140,9 +214,7 @@ test.each(["running", "down"])("a move while %s announces nothing that came unde
     ledger.append(major("noise late", { ts: rig.now() }));
     ledger.move();
   };
-  if (when === "down") await whileDown(rig, move);
-  else move();
-  await rig.settle();
+  await rig.during(when, move);
   expect(rig.summaries()).toEqual(["noise late"]);
 });
 
@@ -157,36 +229,9 @@ test("an undated line, and a reopen, are not missed because their ledger then mo
   await rig.stop();
   await friction(rig.home, ["reopen", "told"]);
   ledger.append(major("undated", UNDATED));
-  await whileDown(rig, ledger.move);
+  await rig.whileDown(ledger.move);
   expect(rig.posts).toMatchObject([{ data: { state: "reopened" } }, { data: { summary: "undated" } }]);
 });
-
-test("a year of signals that come and go leaves only the last month's records", async () => {
-  const rig = await makeRig().start();
-  for (let round = 0; round < 18; round++) {
-    await rig.add(...many(100, (index) => major(`round ${round} signal ${index}`)));
-    put(rig.home.ledger, "");
-    rig.pass(20 * DAY);
-    await whileDown(rig, () => {});
-  }
-  await rig.stop();
-  const journal = await Journal.open(rig.core.state, rig.log, rig.clock());
-  expect([journal.of("slack:C0MAIN").size, Object.keys(journal.storms).length]).toEqual([100, 10]);
-  const { state } = rig.home.paths;
-  const stored = readdirSync(state).filter((name) => name.startsWith("alerts-records"));
-  expect(stored.map((name) => readFileSync(join(state, name))).join()).not.toContain("round 0 ");
-});
-
-test.each(["{", '{"version":1,"data":{"records":7}}'])(
-  "damaged state (%s) is named and brings no flood",
-  async (text) => {
-    const rig = await makeRig({}, history(50)).start();
-    await whileDown(rig, () => put(join(rig.home.paths.state, "alerts.json"), text));
-    await rig.add(major("after"));
-    expect(rig.log.lines).toEqual([expect.stringContaining("was damaged")]);
-    expect(rig.summaries()).toEqual(["after"]);
-  },
-);
 
 test("a sender that stops half-way through a newly configured ledger takes the rest for history", async () => {
   const rig = await makeRig().start();
@@ -196,25 +241,8 @@ test("a sender that stops half-way through a newly configured ledger takes the r
   const begun = new Promise((resolve) => rig.core.backlog.onChange(resolve));
   void rig.core.catchUp();
   await begun;
-  await whileDown(rig, () => {});
+  await rig.whileDown();
   expect(rig.posts).toEqual([]);
-});
-
-test("state from a newer version is refused and left alone", async () => {
-  const rig = makeRig();
-  put(join(rig.home.paths.state, "alerts.json"), '{"version":99}');
-  await expect(rig.start()).rejects.toThrow("Upgrade frictiond");
-});
-
-test("what each alert writes does not grow with the records, and they all survive a restart", async () => {
-  const rig = await makeRig().start();
-  await rig.add(...history(600));
-  const { state } = rig.home.paths;
-  await expect.poll(() => statSync(join(state, "alerts.json")).size).toBeLessThan(40_000);
-  expect(readdirSync(state).filter((name) => name.startsWith("alerts-records")).length).toBeGreaterThan(20);
-  rig.pass(10 * SECOND);
-  await whileDown(rig, () => rig.home.append(...history(600)));
-  expect(rig.posts).toHaveLength(6);
 });
 
 test("a burst that waited out a restart is still announced in full", async () => {
@@ -222,12 +250,11 @@ test("a burst that waited out a restart is still announced in full", async () =>
   rig.fault = () => ({ status: "retry", error: "down" });
   rig.home.append(...history(2500));
   await rig.look();
-  await whileDown(rig, () => {
+  await rig.whileDown(() => {
     put(rig.home.ledger, "");
     rig.fault = () => undefined;
   });
   expect(rig.posts.map(({ data }) => data.count)).toEqual([1, 1, 1, 1, 1, 2495]);
-  await expect.poll(() => rig.core.state.list("alerts-overflow")).toEqual([]);
 });
 
 test("through any appends, trims, replacements and restarts, each new major is announced once", async () => {

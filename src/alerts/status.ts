@@ -3,43 +3,38 @@ import { covers } from "../backlog/mutes.ts";
 import type { Occurrence, Signal } from "../backlog/signal.ts";
 import { compareAge } from "../backlog/tally.ts";
 import type { Core } from "../core.ts";
-import type { SignalState, Standing } from "./decide.ts";
+import type { EntryStatus, SignalStatus } from "./decide.ts";
 import type { AlertRecord, Content, EntryRef } from "./record.ts";
 
 /** Looks up in the backlog what `decide` needs to know about a record. */
-export function signalState({ backlog, mutes }: Core, id: string, { news, post }: AlertRecord): SignalState {
+export function signalStatus({ backlog, mutes }: Core, id: string, { news, post }: AlertRecord): SignalStatus {
   const signal = backlog.signals.withFullId(id);
-  const isMutedThoughGone = (content: Content) => {
-    return mutes.some((mute) => covers(mute, { ...content, muted: false, matchText: undefined, latest: undefined }));
-  };
-  return {
-    muted: signal?.subject.muted ?? (news !== undefined && isMutedThoughGone(news)),
-    news: news && standingOf(backlog, signal, news),
-    post: post && standingOf(backlog, signal, post),
-  };
+  const statusOf = (content: Content | undefined) => content && entryStatus(backlog, signal, content);
+  const subject = news && { ...news, muted: false, matchText: undefined, latest: undefined };
+  const muted = signal?.subject.muted ?? mutes.some((mute) => subject && covers(mute, subject));
+  return { muted, news: statusOf(news), post: statusOf(post) };
 }
 
-/** An entry keeps its key when its ledger is moved. */
-function entryAt(backlog: Backlog, { ledger, key }: EntryRef): Occurrence | undefined {
-  const { ledgers } = backlog;
-  const own = ledgers.find(({ location }) => location === ledger);
+/** An entry keeps its key when its ledger is moved, so it is also looked for in the others. */
+export function entryAt(backlog: Backlog, { ledger, key }: EntryRef): Occurrence | undefined {
+  const own = backlog.ledgers.find(({ location }) => location === ledger);
   const entry = own && backlog.occurrence(own, key);
   if (entry || own?.store.health().exists) return entry;
-  return ledgers.map((other) => backlog.occurrence(other, key)).find(Boolean);
+  return backlog.ledgers.map((other) => backlog.occurrence(other, key)).find(Boolean);
 }
 
-function standingOf(backlog: Backlog, signal: Signal | undefined, { entry, prior }: Content): Standing {
+function entryStatus(backlog: Backlog, signal: Signal | undefined, { entry, prior }: Content): EntryStatus {
   const found = signal && entryAt(backlog, entry);
   if (!signal || !found) {
     // Only a resolve made since the entry came can have been meant for it.
     const resolution = signal && (!signal.open || signal.regressed) ? signal.resolution : undefined;
     return resolution && resolution.at !== prior?.at ? { is: "resolved", resolution } : { is: "gone" };
   }
-  const resolution = found.resolution;
+  const { resolution } = found;
   return resolution && !leavesEarlierMajor(signal, found) ? { is: "resolved", resolution } : { is: "open" };
 }
 
-/** A resolve that was narrowed to one agent can leave the trouble standing. */
+/** A resolve that was narrowed to one agent can leave another's major open. */
 function leavesEarlierMajor(signal: Signal, resolved: Occurrence): boolean {
   if (!signal.open || signal.severity !== "major") return false;
   return signal.entries.some((other) => {

@@ -9,15 +9,15 @@ const FIRST_WAIT = 200;
 const LONGEST_WAIT = 30 * SECOND;
 const FAILURES_UNREPORTED = 2;
 
-/** When one destination may be tried again, and what to tell people meanwhile. All retrying goes by this. */
-export class Backoff {
+/** When one destination may be tried again, and what to tell people meanwhile. */
+export class Retry {
   notBefore = 0;
-  /** Slack and Discord ration edits apart from posts, and more tightly. A new alert must not wait for them. */
+  /** Slack and Discord limit edits apart from posts, and more tightly. A new alert must not wait for them. */
   editsNotBefore = 0;
   readonly health: DestinationHealth;
   #failures = 0;
   /** The platform named the wait, so nothing may cut it short. */
-  #isOrdered = false;
+  #wasTold = false;
   readonly #logged = new Set<string>();
   readonly #log: Log;
 
@@ -33,10 +33,10 @@ export class Backoff {
 
   failed(failure: Failure, now: number): void {
     const isRefused = failure.status === "refused";
-    const ordered = isRefused ? undefined : failure.afterMs;
+    const told = isRefused ? undefined : failure.afterMs;
     const wait = backoffMs(this.#failures++, { first: isRefused ? SECOND : FIRST_WAIT, longest: LONGEST_WAIT });
-    this.notBefore = now + Math.max(wait, Math.min(ordered ?? 0, HOUR));
-    this.#isOrdered = ordered !== undefined;
+    this.notBefore = now + Math.max(wait, Math.min(told ?? 0, HOUR));
+    this.#wasTold = told !== undefined;
     this.health.lastError = { at: now, error: mask(failure.error), fix: isRefused ? failure.fix : undefined };
     this.health.isFailing ||= isRefused || this.#failures > FAILURES_UNREPORTED;
     const message = failingMessage(this.health);
@@ -45,13 +45,13 @@ export class Backoff {
     this.#log[isRefused ? "error" : "warn"](message);
   }
 
-  editsRationed(afterMs: number, now: number): void {
+  editsLimited(afterMs: number, now: number): void {
     this.editsNotBefore = now + Math.min(Math.max(afterMs, FIRST_WAIT), HOUR);
   }
 
-  /** There is a new alert or a new config, either of which may fare better: try within a second of the last failure. */
+  /** A new alert or a new config may fare better, so the next try comes within a second of the last failure. */
   hurry(): void {
-    if (!this.#isOrdered) this.notBefore = Math.min(this.notBefore, (this.health.lastError?.at ?? 0) + SECOND);
+    if (!this.#wasTold) this.notBefore = Math.min(this.notBefore, (this.health.lastError?.at ?? 0) + SECOND);
   }
 
   /** Nothing waits any more, so the next failure is a new one. */

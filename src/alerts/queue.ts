@@ -1,0 +1,158 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Core } from "../core.ts";
+import { messageOf } from "../errors.ts";
+import { DAY, SECOND } from "../text/time.ts";
+import { afterForgetting, afterHearing, editedPost, type Heard } from "./advance.ts";
+import { decide } from "./decide.ts";
+import { Deliverer } from "./deliver.ts";
+import type { DestinationHealth } from "./health.ts";
+import type { Integration, Notifier } from "./notifier.ts";
+import { type Plan, plan, type Task } from "./plan.ts";
+import type { AlertRecord } from "./record.ts";
+import { Retry } from "./retry.ts";
+import type { Destination } from "./routing.ts";
+import { signalStatus } from "./status.ts";
+import type { AlertStore } from "./store.ts";
+import { oldestFirst } from "./storms.ts";
+
+const RECORDS_KEPT = 30 * DAY;
+/** Timers stand still while a machine sleeps and the clock does not, so a long wait is taken in parts. */
+const LONGEST_TIMER = SECOND / 2;
+/** Each round reviews all that waits, so rounds are spaced by this much for each waiting signal. */
+const PAUSE_PER_TASK = 0.05;
+
+/** One destination's alerts. Each queue makes one request at a time, so a dead destination delays no other. */
+export class DestinationQueue {
+  readonly records: Map<string, AlertRecord>;
+  readonly #core: Core;
+  readonly #deliverer: Deliverer;
+  readonly #retry: Retry;
+  /** The signals with something due, each with the time when it was last refused. */
+  readonly #waiting = new Map<string, number>();
+  /** Without one, alerts wait for the next `connect`. */
+  #notifier: Notifier | undefined;
+  #running: Promise<void> | undefined;
+  #isWanted = false;
+  #isStopped = false;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(core: Core, store: AlertStore, to: Destination, earlier: DestinationHealth | undefined) {
+    [this.#core, this.records, this.#deliverer] = [core, store.alerts(to.id), new Deliverer(core, store, to)];
+    this.#retry = new Retry({ ...earlier, id: to.id, name: to.name, waiting: 0, isFailing: false }, core.log);
+  }
+
+  get health(): DestinationHealth {
+    const staleStorms = [...this.#deliverer.storms.values()].filter(({ editAt }) => editAt !== undefined);
+    return { ...this.#retry.health, waiting: this.#waiting.size + staleStorms.length };
+  }
+
+  connect(integration: Integration): void {
+    const wasCutOff = this.#notifier === undefined;
+    this.#notifier = "post" in integration ? integration : undefined;
+    if (!("post" in integration)) this.#retry.failed(integration, this.#core.clock());
+    else if (wasCutOff) this.#retry.health.isFailing = false;
+    this.#retry.hurry();
+  }
+
+  /** Adds entries to a signal's record. Nothing is sent until the next `review` and `wake`. */
+  hear(id: string, heard: Heard): void {
+    if (!heard.content && !this.records.has(id)) return;
+    this.review(id);
+    const old = this.records.get(id);
+    const status = old && signalStatus(this.#core, id, old).post?.is;
+    const isLive = status === "open" || (status === "gone" && old?.post?.state !== "resolved");
+    const adds = heard.entries > 0 || heard.total > (old?.post?.tally ?? old?.news?.count ?? 0);
+    if (heard.content || (adds && (isLive || old?.news))) this.records.set(id, afterHearing(old, heard, isLive));
+    if (heard.content && !old?.news && !isLive) this.#retry.hurry();
+  }
+
+  /** Takes the steps that need no request, and returns the one that does. */
+  review(id: string): Task | undefined {
+    const { settings, clock } = this.#core;
+    for (let record = this.records.get(id); record; record = this.records.get(id)) {
+      const due = decide(signalStatus(this.#core, id, record), record, settings.alerts, clock());
+      const task = { id, record, due, refusedAt: this.#waiting.get(id) ?? 0 };
+      if (due.action === "none") break;
+      if (due.action === "forget") this.records.set(id, afterForgetting(record, due.why === "muted"));
+      else if (due.action === "edit" && !record.post?.postId) {
+        this.#deliverer.edited(task, editedPost(record, due, clock()));
+      } else {
+        this.#waiting.set(id, task.refusedAt);
+        return task;
+      }
+    }
+    this.#waiting.delete(id);
+    return undefined;
+  }
+
+  /** Compares every record with the backlog, and drops the old ones of signals that have left it. */
+  reviewAll(): void {
+    const { backlog, settings, clock } = this.#core;
+    const oldest = clock() - Math.max(RECORDS_KEPT, settings.alerts.repeat_after);
+    for (const [id, { touchedAt }] of this.records) {
+      if (!this.review(id) && touchedAt < oldest && !backlog.signals.withFullId(id)) this.records.delete(id);
+    }
+  }
+
+  /** Sends what is due, now and as time passes. */
+  wake(): void {
+    this.#isWanted = true;
+    if (this.#running || this.#isStopped) return;
+    clearTimeout(this.#timer);
+    this.#running = this.#run().then((until) => {
+      this.#running = undefined;
+      if (this.#isWanted) this.wake();
+      else if (Number.isFinite(until)) this.#wakeAt(until);
+    });
+  }
+
+  /** Settles when the request under way, if any, has ended. */
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+    await this.#running;
+  }
+
+  #wakeAt(time: number): void {
+    const left = time - this.#core.clock();
+    if (left <= 0) this.wake();
+    else if (!this.#isStopped) this.#timer = setTimeout(() => this.#wakeAt(time), Math.min(left, LONGEST_TIMER));
+  }
+
+  /** Returns when to run again. */
+  async #run(): Promise<number> {
+    const { clock } = this.#core;
+    for (;;) {
+      this.#isWanted = false;
+      if (this.#isStopped || !this.#notifier || this.health.waiting === 0) return Number.POSITIVE_INFINITY;
+      if (clock() < this.#retry.notBefore) return this.#retry.notBefore;
+      try {
+        const tasks = [...this.#waiting.keys()].flatMap((id) => this.review(id) ?? []);
+        const { recent, storms, canEdit } = this.#deliverer;
+        const editableAt = canEdit ? this.#retry.editsNotBefore : Number.POSITIVE_INFINITY;
+        const next = plan(tasks, { recent, storms: oldestFirst(storms), editableAt }, clock());
+        if (next.send !== "nothing") await this.#send(this.#notifier, next);
+        if (tasks.length * PAUSE_PER_TASK >= 1) await sleep(Math.min(tasks.length * PAUSE_PER_TASK, LONGEST_TIMER));
+        if (next.send === "nothing") return next.until;
+      } catch (error) {
+        this.#retry.failed({ status: "retry", error: `a fault in frictiond: ${messageOf(error)}` }, clock());
+      }
+    }
+  }
+
+  async #send(notifier: Notifier, next: Exclude<Plan, { send: "nothing" }>): Promise<void> {
+    const delivery = await this.#deliverer.send(notifier, next);
+    const now = this.#core.clock();
+    const isEdit = next.send === "one" ? ["edit", "retire"].includes(next.task.due.action) : next.storm !== undefined;
+    const editLimit = delivery.status === "retry" && isEdit && this.#deliverer.canEdit ? delivery.afterMs : undefined;
+    if (delivery.status === "delivered") this.#retry.succeeded(now);
+    else if (editLimit !== undefined) this.#retry.editsLimited(editLimit, now);
+    else if (delivery.status !== "gone") this.#retry.failed(delivery, now);
+    if (delivery.status === "refused" && delivery.isFinal) this.#notifier = undefined;
+    for (const { id } of next.send === "one" ? [next.task] : next.send === "folded" ? next.tasks : []) {
+      if (delivery.status !== "retry") this.#waiting.set(id, delivery.status === "refused" ? now : 0);
+      this.review(id);
+    }
+    if (this.health.waiting === 0) this.#retry.drained();
+  }
+}
