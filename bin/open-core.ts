@@ -10,8 +10,7 @@ export const databases = new WeakMap<Core, Database>();
 export async function openCore({ env, paths }: Invocation, log: Log): Promise<Core> {
   const database = await databaseFrom(env, log);
   try {
-    // Once built, this file is in chunks/.
-    const core = await Core.open({ paths, log, database, skimmer: new URL("../skimmer.js", import.meta.url) });
+    const core = await Core.open({ paths, log, database });
     if (database) databases.set(core, database);
     return core;
   } catch (error) {

@@ -18,13 +18,15 @@ export const overview: Command<true> = {
     const more = totals.signals - totals.muted - worst.length;
     const health = core.backlog.ledgers.map(({ store }) => store.health());
     const isUnreadable = health.some(({ error }) => error);
+    const isWhole = health.every(({ skippedCount }) => skippedCount === 0);
+    const nothingOpen = isWhole ? "No open friction" : "Nothing is open on the lines that could be read";
     const counts = [
       plural(totals.signals, "open signal"),
       plural(totals.occurrences, "occurrence"),
       `${number(totals.major)} major`,
     ];
     const blocks = [
-      totals.signals > 0 ? heading(counts.join(" · ")) : !isUnreadable && heading("No open friction"),
+      totals.signals > 0 ? heading(counts.join(" · ")) : !isUnreadable && heading(nothingOpen),
       rows(worst.map((signal) => signalRow(signal, context))),
       more > 0 && note(`${number(more)} more: ${prefix} list`),
       totals.muted > 0 && note(`${number(totals.muted)} muted: ${prefix} list is:muted`),

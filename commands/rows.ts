@@ -26,6 +26,11 @@ export function plainRow(signal: Signal, { view, now }: Context): Row {
   const agents = agentLabelsOf(signal, view).map(({ name }) => clip(name, 40));
   const notes = [someOf(agents, 3), ago(signal.lastSeen, now)];
   if (signal.regressed) notes.push("regressed");
+  if (signal.open && signal.dropped > 0) {
+    notes.push(
+      signal.dropped === signal.count ? "no longer in its ledger" : `${number(signal.dropped)} no longer in the ledger`,
+    );
+  }
   if (signal.subject.muted) notes.push("muted");
   if (!signal.open && signal.resolution) notes.push(`resolved ${whenAndWho(signal.resolution, now)}`);
   return {

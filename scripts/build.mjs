@@ -37,8 +37,6 @@ await Promise.all([
     { format: "cjs", minify: true, chunkFileNames: "shortcuts/[name]-[hash].js", codeSplitting: { groups: [shared] } },
     { plugins: [cliApart], checks: { ineffectiveDynamicImport: false } },
   ),
-  // For the same reason. A ledger's first load waits for this thread to start.
-  bundle({ skimmer: "bin/skimmer.ts" }, { format: "cjs" }),
   bundle({ cli: "bin/cli.ts" }, { entryFileNames: "chunks/[name].js", chunkFileNames: "chunks/[name]-[hash].js" }),
   bundle(
     { index: "adapters/library/index.ts", langchain: "adapters/langchain/index.ts" },

@@ -1,6 +1,9 @@
+import { existsSync } from "node:fs";
 import { dueForArchive } from "./backlog/archive.ts";
 import { Backlog } from "./backlog/backlog.ts";
+import { KeepingStore } from "./backlog/keeping-store.ts";
 import { LedgerSet } from "./backlog/ledger-set.ts";
+import { MajorCopies } from "./backlog/major-copies.ts";
 import { inForce, MUTES, type Mute, mutedBy } from "./backlog/mutes.ts";
 import type { Subject } from "./backlog/signal.ts";
 import { settingsFor } from "./config/defaults.ts";
@@ -11,7 +14,7 @@ import { messageOf } from "./errors.ts";
 import { fileHistory } from "./history/file-history.ts";
 import { History, type HistoryStore } from "./history/history.ts";
 import { discoverLedgers, ledgerPatterns } from "./ledger/discover.ts";
-import { type JsonlOptions, JsonlStore } from "./ledger/jsonl/store.ts";
+import { JsonlStore } from "./ledger/jsonl/store.ts";
 import type { Ledger, Store } from "./ledger/store.ts";
 import type { Log } from "./log.ts";
 import { fileState } from "./state/file-state.ts";
@@ -22,7 +25,8 @@ export interface CoreOptions {
   paths: Paths;
   log: Log;
   clock?: Clock;
-  skimmer?: JsonlOptions["skimmer"];
+  /** For a hook: the settings, which it has read already, and how long it may wait for a trim to finish. */
+  hurried?: { settings: Settings; stallMs: number };
   /** For an agent's own process, where a slip in the config file must not cost an entry. */
   survivesBadConfig?: boolean;
   /** Takes the place of the ledger files and the state folder. */
@@ -39,20 +43,27 @@ export class Core {
   readonly history: History;
   readonly backlog: Backlog;
   readonly ledgerSet: LedgerSet;
+  readonly majorCopies: MajorCopies;
   /** The rules in force at the last `catchUp`. */
   mutes: Mute[] = [];
   #mutesProblem: string | undefined;
   readonly #muteListeners = new Set<(changed: Subject[]) => void>();
   readonly #database: CoreOptions["database"];
 
-  private constructor({ paths, log, clock = Date.now, skimmer, database }: CoreOptions, config: LiveConfig) {
+  private constructor({ paths, log, clock = Date.now, hurried, database }: CoreOptions, config: LiveConfig) {
     [this.paths, this.log, this.clock, this.config, this.#database] = [paths, log, clock, config, database];
     this.state = database?.state ?? fileState(paths.state);
     this.history = new History(database?.history ?? fileHistory(paths.state));
-    this.backlog = new Backlog((owner, agent) => settingsFor(this.settings, agent).major_owners.includes(owner), log);
+    this.backlog = new Backlog(
+      (owner, agent) => settingsFor(this.settings, agent).major_owners.includes(owner),
+      log,
+      clock,
+    );
+    this.majorCopies = new MajorCopies(this.backlog, this.state, log);
+    const options = { log, spareFolder: paths.state, stallMs: hurried?.stallMs };
     this.ledgerSet = new LedgerSet(
       this.backlog,
-      ({ location }) => database?.store ?? new JsonlStore(location, { clock, log, skimmer }),
+      (file) => database?.store ?? new KeepingStore(file, this.majorCopies, clock, options),
     );
     config.onChange(() => {
       if (config.problem) return log.error(`${config.problem}\nThe last good settings stay in force.`);
@@ -63,9 +74,12 @@ export class Core {
 
   /** Reads the config and every ledger. It watches nothing: see `keepCurrent`. */
   static async open(options: CoreOptions): Promise<Core> {
-    const { paths, log, survivesBadConfig } = options;
-    const config = await (survivesBadConfig ? LiveConfig.openOrSalvage(paths, log) : LiveConfig.open(paths));
+    const { paths, log, survivesBadConfig, hurried } = options;
+    const config = await (survivesBadConfig
+      ? LiveConfig.openOrSalvage(paths, log)
+      : LiveConfig.open(paths, hurried?.settings));
     const core = new Core(options, config);
+    if (!options.database) await core.majorCopies.refresh();
     await core.findLedgers();
     await core.refreshMutes();
     return core;
@@ -83,6 +97,7 @@ export class Core {
   /** Settles once every change made so far to the config, the ledgers and the mutes has been taken in. */
   async catchUp(): Promise<void> {
     await this.config.refresh();
+    if (!this.#database) await this.majorCopies.refresh();
     await Promise.all([this.refreshMutes(), ...this.backlog.ledgers.map(({ store }) => store.refresh())]);
   }
 
@@ -99,15 +114,19 @@ export class Core {
   /** What makes the backlog incomplete or the settings stale, for showing beside an answer. */
   problems(): string[] {
     const ledgers = this.backlog.ledgers.map(({ store }) => store.health().error);
-    return [...ledgers, this.config.problem, this.#mutesProblem].filter((problem) => problem !== undefined);
+    return [...ledgers, this.config.problem, this.majorCopies.problem, this.#mutesProblem].filter(
+      (problem) => problem !== undefined,
+    );
   }
 
   findLedgers(): Promise<void> {
     if (!this.#database) {
-      return this.ledgerSet.update(
-        discoverLedgers(this.paths, this.settings),
-        ledgerPatterns(this.paths, this.settings),
+      const [found, patterns] = [discoverLedgers(this.paths, this.settings), ledgerPatterns(this.paths, this.settings)];
+      const missing = this.majorCopies.ledgers.filter(
+        ({ pattern, location }) =>
+          patterns.includes(pattern) && !existsSync(location) && !found.some((file) => file.location === location),
       );
+      return this.ledgerSet.update([...found, ...missing], patterns);
     }
     const { location } = this.#database;
     return this.ledgerSet.update([{ name: "hub", location, role: "own", pattern: location }], [location]);

@@ -10,6 +10,7 @@ export function keepCurrent(core: Core): () => Promise<void> {
   const report = (error: unknown) => core.log.error(messageOf(error));
   const stopConfig = watchFile(core.paths.config, () => void core.config.refresh().catch(report));
   const stopHistory = watchFile(historyPath(core.paths.state), () => void core.history.refresh());
+  const stopCopying = core.majorCopies.keep();
   core.ledgerSet.watchWith(({ store }) =>
     store instanceof JsonlStore ? watchFile(store.path, () => void store.refresh().catch(report)) : async () => {},
   );
@@ -23,7 +24,7 @@ export function keepCurrent(core: Core): () => Promise<void> {
     const finding = core.findLedgers();
     // A glob over a large tree takes long to walk, and is walked that much less often.
     const pause = Math.max(SECOND / 2, 50 * (performance.now() - started));
-    await Promise.all([finding, core.refreshMutes()]).catch(report);
+    await Promise.all([finding, core.majorCopies.refresh(), core.refreshMutes()]).catch(report);
     const isOverfull = core.own.store.health().entries > core.settings.friction.max_entries;
     if (isOverfull && started - archivedAt > 10 * MINUTE) {
       archivedAt = started;
@@ -39,6 +40,6 @@ export function keepCurrent(core: Core): () => Promise<void> {
   return async () => {
     isStopped = true;
     clearTimeout(timer);
-    await Promise.all([stopConfig(), stopHistory(), core.ledgerSet.stopWatching(), round]);
+    await Promise.all([stopConfig(), stopHistory(), stopCopying(), core.ledgerSet.stopWatching(), round]);
   };
 }

@@ -1,5 +1,8 @@
+import { workingState } from "../../commands/agent/working-state.ts";
+import { showsWorkingState } from "../../src/backlog/working-state.ts";
 import { type Agent, agentFrom } from "../../src/capture/agent.ts";
-import { glance } from "../../src/capture/glance.ts";
+import { settingsFor } from "../../src/config/defaults.ts";
+import { Core } from "../../src/core.ts";
 import { EXIT, type Invocation } from "../invocation.ts";
 import { plainLog } from "../plain-log.ts";
 import { agentSettings } from "./settings.ts";
@@ -11,5 +14,11 @@ export async function state(invocation: Invocation): Promise<number> {
 }
 
 export async function readWorkingState({ paths }: Invocation, agent: Agent): Promise<string> {
-  return glance(agent, paths, await agentSettings(paths), plainLog(), Date.now());
+  const [settings, log] = [await agentSettings(paths), plainLog()];
+  if (!showsWorkingState(settingsFor(settings, agent))) return "";
+  const core = await Core.open({ paths, log, hurried: { settings, stallMs: 100 } });
+  for (const problem of core.problems()) log.warn(problem);
+  const block = workingState({ core, agent });
+  await core.close();
+  return block;
 }

@@ -1,7 +1,7 @@
+import { existsSync } from "node:fs";
 import { createQueue } from "../files/queue.ts";
 import type { LedgerFile } from "../ledger/discover.ts";
 import type { Ledger, Store } from "../ledger/store.ts";
-import { MINUTE } from "../text/time.ts";
 import type { Backlog } from "./backlog.ts";
 
 /** Keeps a backlog following the ledgers that the settings name, as those and the disk change. */
@@ -25,7 +25,7 @@ export class LedgerSet {
       const wanted = new Map(files.map((file) => [file.location, file]));
       for (const { ledger, pattern } of [...this.#open.values()]) {
         const file = wanted.get(ledger.location);
-        const isAway = !file && patterns.includes(pattern) && (await this.#isBrieflyAway(ledger));
+        const isAway = !file && patterns.includes(pattern) && this.#isAway(ledger);
         if (!isAway && file?.name !== ledger.name) await this.#drop(ledger.location);
       }
       for (const file of files) if (!this.#open.has(file.location)) await this.#add(file);
@@ -53,17 +53,15 @@ export class LedgerSet {
     });
   }
 
-  /** A glob's file that was deleted may be put back, and only its store would know its entries for old ones. */
-  async #isBrieflyAway({ store }: Ledger): Promise<boolean> {
-    await store.refresh();
-    const { exists, changedAt } = store.health();
-    return !exists && Date.now() - changedAt < MINUTE;
+  /** A glob's file that is gone may be put back, so it is followed for as long as the backlog has entries of it. */
+  #isAway(ledger: Ledger): boolean {
+    return !existsSync(ledger.location) && this.#backlog.occurrences(ledger).length > 0;
   }
 
   async #add(file: LedgerFile): Promise<void> {
     const { pattern } = file;
     const ledger = { ...file, store: this.#storeFor(file) };
-    await this.#backlog.follow(ledger, this.#patterns.includes(pattern) ? "appeared" : "history");
+    await this.#backlog.follow(ledger, this.#patterns.includes(pattern) ? "live" : "history");
     this.#open.set(file.location, { ledger, pattern, unwatch: this.#watch?.(ledger) });
   }
 

@@ -45,9 +45,9 @@ export class LiveConfig {
   }
 
   /** Throws if the file is bad, since there are no earlier settings to keep. */
-  static async open(paths: Paths): Promise<LiveConfig> {
+  static async open(paths: Paths, read?: Settings): Promise<LiveConfig> {
     const version = versionOf(statOf(paths.config));
-    return new LiveConfig(paths, await readConfig(paths), version);
+    return new LiveConfig(paths, read ?? (await readConfig(paths)), version);
   }
 
   /** For an agent's own process. If the file is bad, it warns and starts from what can be salvaged. */

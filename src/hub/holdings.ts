@@ -1,10 +1,8 @@
 import type { BacklogChange } from "../backlog/backlog.ts";
 import type { Core } from "../core.ts";
 import { FrictionError } from "../errors.ts";
-import { createQueue } from "../files/queue.ts";
 import type { Key, Stamp } from "../ledger/entry.ts";
 import { archivePath } from "../ledger/jsonl/archive.ts";
-import { Follower } from "../ledger/jsonl/follower.ts";
 import { JsonlStore } from "../ledger/jsonl/store.ts";
 import type { Change } from "../ledger/store.ts";
 import { mask } from "../text/secrets.ts";
@@ -25,14 +23,15 @@ export class Holdings {
   readonly stop: () => void;
   readonly #core: Core;
   readonly #archived = new Map<Key, Held>();
-  readonly #archive: Follower | undefined;
-  readonly #inTurn = createQueue();
+  readonly #archive: JsonlStore | undefined;
+  readonly #following: Promise<void> | undefined;
 
   constructor(core: Core) {
     this.#core = core;
     const { store } = core.own;
-    const onChange = (change: Change) => this.#onArchived(change);
-    if (store instanceof JsonlStore) this.#archive = new Follower(archivePath(store.path), { onChange }, 0);
+    if (store instanceof JsonlStore)
+      this.#archive = new JsonlStore(archivePath(store.path), { log: core.log, stallMs: 0 });
+    this.#following = this.#archive?.follow((change) => this.#onArchived(change));
     this.stop = core.backlog.onChange((change) => this.#onChange(change));
   }
 
@@ -40,7 +39,8 @@ export class Holdings {
   async refresh(): Promise<void> {
     const { store } = this.#core.own;
     await store.refresh();
-    await this.#inTurn(() => this.#archive?.look());
+    await this.#following;
+    await this.#archive?.refresh();
     const error = store.health().error ?? this.#archive?.health().error;
     if (error) throw new FrictionError(error);
   }

@@ -15,14 +15,11 @@ import { mask } from "../text/secrets.ts";
 import { type ReadEntry, readEntries } from "./scan.ts";
 
 /** Adds the archive to the backlog, as a second ledger of our own, if the filter wants any of it. The caller closes it. */
-export async function followArchive(
-  { backlog, own, clock, log }: Core,
-  { is = "any" }: Filter,
-): Promise<Ledger | undefined> {
+export async function followArchive({ backlog, own, log }: Core, { is = "any" }: Filter): Promise<Ledger | undefined> {
   if (!(own.store instanceof JsonlStore) || (is !== "any" && is !== "resolved")) return undefined;
   const location = archivePath(own.location);
   if (!existsSync(location) || backlog.ledgers.some((ledger) => ledger.location === location)) return undefined;
-  const archive = { ...own, location, store: new JsonlStore(location, { clock, log }) };
+  const archive = { ...own, location, store: new JsonlStore(location, { log }) };
   await backlog.follow(archive);
   return archive;
 }

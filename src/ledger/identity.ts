@@ -16,7 +16,7 @@ export function unrankedKey(entry: Entry): Key {
   return combine(high, detail ^ micros);
 }
 
-const hasId = ({ id, pushId }: Entry) => id !== "" || pushId !== "";
+export const hasId = ({ id, pushId }: Entry) => id !== "" || pushId !== "";
 
 /** What the entries of one signal share. */
 export const signalHash = (kind: Kind, summary: string): number => hashText(summary, kind === "model" ? 1 : 0);

@@ -6,7 +6,7 @@ const COMMA = 0x2c;
 const BACKSLASH = 0x5c;
 export const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
-const OPEN_BRACKET = 0x5b;
+export const OPEN_BRACKET = 0x5b;
 const CLOSE_BRACKET = 0x5d;
 
 export const isSpace = (byte: number | undefined): boolean =>

@@ -1,7 +1,6 @@
 import { FrictionError } from "../errors.ts";
 import { type Entry, type Key, LINE_LIMIT } from "./entry.ts";
 import { keysInOrder } from "./identity.ts";
-import { KeyIndex, NO_ROW } from "./key-index.ts";
 import { parseLine } from "./parse.ts";
 import type { NewLine, StoredLine } from "./store.ts";
 
@@ -9,14 +8,10 @@ export class NotAnEntry extends FrictionError {
   override name = "NotAnEntry";
 }
 
-/**
- * Checks the lines of an append and gives each its key, leaving out those that repeat an earlier one's. It goes a line
- * at a time, so that a caller who keeps no text leaves the collector none to move.
- */
+/** Checks the lines of an append and gives each its key, leaving out those that repeat an earlier one's. */
 export function* identify(lines: Iterable<NewLine>): Generator<StoredLine> {
   const keyOf = keysInOrder();
-  const keys: Key[] = [];
-  const taken = new KeyIndex(keys);
+  const taken = new Set<Key>();
   let number = 0;
   for (const line of lines) {
     number++;
@@ -24,15 +19,13 @@ export function* identify(lines: Iterable<NewLine>): Generator<StoredLine> {
     const entry = checked(text);
     if (typeof entry === "string") throw new NotAnEntry(`Line ${number} is not an entry: ${entry}.`);
     entry.key = keyOf(entry, line.rank);
-    if (taken.rowOf(entry.key) !== NO_ROW) continue;
-    taken.add(keys.push(entry.key) - 1);
+    if (taken.has(entry.key)) continue;
+    taken.add(entry.key);
     yield { entry, text };
   }
 }
 
 function checked(text: string): Entry | string {
-  // Counting the bytes costs a pass over the text, and no character takes more than three.
-  if (3 * text.length > LINE_LIMIT && Buffer.byteLength(text) > LINE_LIMIT)
-    return "it is longer than the limit of 1 MiB";
+  if (Buffer.byteLength(text) > LINE_LIMIT) return "it is longer than the limit of 1 MiB";
   return text.includes("\n") ? "it holds a line break" : parseLine(text);
 }

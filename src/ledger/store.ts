@@ -23,11 +23,8 @@ export interface Change {
   arrival: Arrival;
 }
 
-/**
- * `history`: there from the start, or back after a short absence. `appeared`: came with a ledger that was missing.
- * `live`: written to a ledger that was being followed.
- */
-export type Arrival = "history" | "appeared" | "live";
+/** `history` was there when we began to follow the ledger, and `live` came afterwards. */
+export type Arrival = "history" | "live";
 
 export interface StoredLine {
   entry: Entry;

@@ -3,20 +3,13 @@ import { dirname } from "node:path";
 import { fileError } from "../../errors.ts";
 import { readAt } from "../../files/bytes.ts";
 
-const NEWLINE = Buffer.from("\n");
-
-/**
- * Appends whole lines in one write, so that they can't interleave with another writer's. It needs no lock: a resolve
- * carries over what lands in the file that it replaces.
- */
+/** Appends whole lines in one write, so that they can't interleave with another writer's. It needs no lock. */
 export function appendLines(path: string, lines: string | Buffer, { flush = false } = {}): void {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const fd = openSync(path, "a+", 0o600);
     try {
-      const { size } = fstatSync(fd);
-      const endsMidLine = size > 0 && !readAt(fd, size - 1, 1).equals(NEWLINE);
-      writeOrTakeBack(fd, size, Buffer.concat([NEWLINE.subarray(0, endsMidLine ? 1 : 0), Buffer.from(lines)]));
+      writeOrTakeBack(fd, Buffer.concat([Buffer.from(endsMidLine(fd) ? "\n" : ""), Buffer.from(lines)]));
       if (flush) fdatasyncSync(fd);
     } finally {
       closeSync(fd);
@@ -26,7 +19,17 @@ export function appendLines(path: string, lines: string | Buffer, { flush = fals
   }
 }
 
-function writeOrTakeBack(fd: number, sizeBefore: number, bytes: Buffer): void {
+/** White space after the last line is room that a resolve has claimed. */
+function endsMidLine(fd: number): boolean {
+  const { size } = fstatSync(fd);
+  const last = readAt(fd, Math.max(0, size - 1024), Math.min(size, 1024)).findLast((byte) => byte !== 9 && byte !== 32);
+  if (last === undefined || last === 10) return false;
+  // A file that has grown meanwhile may have been caught in the middle of a write.
+  return fstatSync(fd).size === size || endsMidLine(fd);
+}
+
+function writeOrTakeBack(fd: number, bytes: Buffer): void {
+  const sizeBefore = fstatSync(fd).size;
   let written = 0;
   try {
     while (written < bytes.length) written += writeSync(fd, bytes, written);

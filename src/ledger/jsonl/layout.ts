@@ -1,178 +1,141 @@
-import { readSync, type Stats } from "node:fs";
 import { readAt } from "../../files/bytes.ts";
 import { type Entry, type Key, LINE_LIMIT } from "../entry.ts";
 import { hashBytes, viewOf } from "../hash.ts";
-import { rankedKey, unrankedKey } from "../identity.ts";
-import { KeyIndex, NO_ROW } from "../key-index.ts";
+import { hasId, rankedKey, unrankedKey } from "../identity.ts";
+import { isSpace } from "../json-bytes.ts";
+import { KeyMap } from "../key-map.ts";
 import type { SkippedLine } from "../store.ts";
 import { NEWLINE, readLine, TOO_LONG, TORN } from "./line.ts";
-import type { Skimmed } from "./skim/receive.ts";
-
-type OnRow = (entry: Entry, sum: number) => void;
 
 /** How much of each end of what was read is kept, to tell an append from a rewrite without reading it all again. */
-const ANCHOR_BYTES = 2048;
-/** Small enough that a chunk's entries are garbage before the collector has had to move them. */
+export const ANCHOR_BYTES = 2048;
 const CHUNK_BYTES = 128 * 1024;
-/** Room for the longest line with a byte-order mark and CRLF. */
-const LONG_CHUNK_BYTES = LINE_LIMIT + 8;
+/** The longest line fits, with the spaces that a reopen leaves on it. */
+const LONG_CHUNK_BYTES = 2 * LINE_LIMIT;
 const SKIPPED_LISTED = 20;
-const chunk = Buffer.allocUnsafeSlow(ANCHOR_BYTES + CHUNK_BYTES);
-const NOTHING: Buffer = Buffer.alloc(0);
 
-/** Tells one file from the next at the same path. Inode numbers are reused; where birth times are unknown, Node gives the change time. */
-export function isSameFile(a: Stats, b: Stats): boolean {
-  const birthsKnown = a.birthtimeMs !== a.ctimeMs || b.birthtimeMs !== b.ctimeMs;
-  return a.ino === b.ino && a.dev === b.dev && (!birthsKnown || a.birthtimeMs === b.birthtimeMs);
+export interface Reading {
+  fd: number;
+  size: number;
+  /** Whether the bytes that were just read can be believed. */
+  isSound(): boolean;
+  /** Hears of each entry with the checksum of its bytes, and sets its position. */
+  onEntry(entry: Entry, sum: number): void;
 }
 
-/** Where each entry stands in one version of a ledger file, as columns with a row per entry. */
+/** Where each entry stands in one version of a ledger file, as columns with a row for each. */
 export class Layout {
   readonly keys: Key[] = [];
   readonly offsets: number[] = [];
   readonly lengths: number[] = [];
-  /** Checksums of each entry's bytes. */
   readonly sums: number[] = [];
   readonly positions: number[] = [];
+  readonly rows = new KeyMap<number>();
+  /** The later lines that repeat an `entry_id`. The first line is the entry, but a stamp goes on them all. */
+  readonly repeats = new Map<Key, number[]>();
   readonly skipped: SkippedLine[] = [];
   skippedCount = 0;
   /** How many bytes have been read for good. */
   end = 0;
   /** The number of the line that starts or continues at `end`. */
   line = 1;
-  file: Stats;
+  /** The start of an entry follows `end`, and is waited for. */
+  isTorn = false;
 
-  readonly #index = new KeyIndex(this.keys);
-  readonly #repeats = new Map<Key, number>();
-  #head = NOTHING;
-  #tail = NOTHING;
-  /** What lies just before `end`, when that is not a newline. */
+  readonly #ranks = new Map<Key, number>();
+  #head: Buffer = Buffer.alloc(0);
+  #tail: Buffer = Buffer.alloc(0);
+  /** What lies just before `end`, when that is not the end of a line. */
   #unterminated: "read" | "overlong" | undefined;
-
-  constructor(file: Stats) {
-    this.file = file;
-  }
-
-  rowOf(key: Key): number {
-    return this.#index.rowOf(key);
-  }
 
   /** Whether the file still begins and ends, up to `end`, as it did. */
   isStartOf(fd: number): boolean {
-    const tail = this.#tail;
-    return this.#beginsAsBefore(fd) && readAt(fd, this.end - tail.length, tail.length).equals(tail);
+    const [head, tail] = [this.#head, this.#tail];
+    return readAt(fd, 0, head.length).equals(head) && readAt(fd, this.end - tail.length, tail.length).equals(tail);
   }
 
-  /** After we rewrote the file ourselves and moved the rows to match. */
-  adopt(file: Stats, end: number, fd: number): void {
-    this.file = file;
-    this.end = end;
-    const length = Math.min(end, ANCHOR_BYTES);
-    this.#head = Buffer.from(readAt(fd, 0, length));
-    this.#tail = Buffer.from(readAt(fd, end - length, length));
+  /** Follows a change that we made ourselves to these rows, which must be in order, so that nothing is read again. */
+  move(fd: number, changes: readonly { row: number; length: number; sum: number; growth: number }[]): void {
+    let shift = 0;
+    changes.forEach(({ row, length, sum, growth }, index) => {
+      [this.lengths[row], this.sums[row]] = [length, sum];
+      shift += growth;
+      const last = changes[index + 1]?.row ?? this.offsets.length - 1;
+      for (let later = row + 1; later <= last; later++) (this.offsets[later] as number) += shift;
+    });
+    this.end += shift;
+    const length = Math.min(this.end, ANCHOR_BYTES);
+    [this.#head, this.#tail] = [readAt(fd, 0, length), readAt(fd, this.end - length, length)];
   }
 
-  /**
-   * Reads the next chunk of a file of `size` bytes, giving each entry its key and a row. `onEntry` gives it its
-   * position. Says `diverged`, having read nothing, if the file is no longer the one read so far.
-   */
-  advance(fd: number, size: number, onEntry: OnRow): "more" | "done" | "diverged" {
+  /** Reads the next chunk. Says `diverged`, having taken nothing from it, if the file is not the one read so far. */
+  advance({ fd, size, isSound, onEntry }: Reading): "more" | "done" | "diverged" {
     // The anchor comes in the same read as the new bytes, so that no trim can fall between the two.
     const overlap = this.#tail.length;
     const base = this.end - overlap;
-    let most = CHUNK_BYTES;
-    let bytes = readChunk(fd, base, overlap + Math.min(most, size - this.end));
-    if (bytes.length - overlap === most && !bytes.includes(NEWLINE, overlap)) {
-      most = LONG_CHUNK_BYTES;
-      bytes = readAt(fd, base, overlap + Math.min(most, size - this.end));
-    }
-    if (!bytes.subarray(0, overlap).equals(this.#tail) || !this.#beginsAsBefore(fd)) return "diverged";
-    const isLast = bytes.length - overlap < most;
+    const read = (most: number) => readAt(fd, base, overlap + Math.min(most, size - this.end));
+    let bytes = read(CHUNK_BYTES);
+    if (bytes.length === overlap + CHUNK_BYTES && !bytes.includes(NEWLINE, overlap)) bytes = read(LONG_CHUNK_BYTES);
+    const isLast = base + bytes.length >= size;
+    const isShort = !isLast && bytes.length < overlap + CHUNK_BYTES;
+    if (isShort || !bytes.subarray(0, overlap).equals(this.#tail) || !this.isStartOf(fd) || !isSound())
+      return "diverged";
 
     let start = overlap;
-    if (this.#unterminated && start < bytes.length) {
+    if (this.#unterminated) {
       const newline = bytes.indexOf(NEWLINE, start);
-      const rest = bytes.toString("latin1", start, newline < 0 ? bytes.length : newline);
+      const rest = bytes.subarray(start, newline < 0 ? bytes.length : newline);
       // A line that we took for whole has grown, and must be read again as one.
-      if (this.#unterminated === "read" && rest !== "" && rest !== "\r") return "diverged";
+      if (this.#unterminated === "read" && !rest.every(isSpace)) return "diverged";
       start += rest.length;
       if (newline >= 0) this.#unterminated = undefined;
     }
 
     const view = viewOf(bytes);
-    const add = (entry: Entry, from: number, to: number) => {
-      entry.key = unrankedKey(entry);
-      this.#add(entry, base + from, to - from, hashBytes(view, from, to) | 0, onEntry);
+    const readTo = (end: number) => {
+      const cause = readLine(bytes, start, end, (entry, from, to) =>
+        this.#add(entry, base + from, to - from, hashBytes(view, from, to) | 0, onEntry),
+      );
+      if (cause !== undefined && this.skippedCount++ < SKIPPED_LISTED) this.skipped.push({ line: this.line, cause });
+      return cause;
     };
     for (let newline = bytes.indexOf(NEWLINE, start); newline >= 0; newline = bytes.indexOf(NEWLINE, start)) {
-      this.#skip(readLine(bytes, start, newline, add));
+      readTo(newline);
       this.line++;
       start = newline + 1;
     }
+    // Archived lines leave spaces behind, which may run on for longer than a line may.
+    while (!isLast && isSpace(bytes[start])) start++;
 
-    if (bytes.length - start >= LONG_CHUNK_BYTES) {
-      this.#skip(TOO_LONG);
-      this.#unterminated = "overlong";
-      start = bytes.length;
-    } else if (isLast && start < bytes.length && isWhole(bytes, start)) {
-      this.#skip(readLine(bytes, start, bytes.length, add));
-      this.#unterminated = "read";
+    if (bytes.length - start >= LONG_CHUNK_BYTES || (isLast && isWhole(bytes, start))) {
+      this.#unterminated = readTo(bytes.length) === TOO_LONG ? "overlong" : "read";
       start = bytes.length;
     }
-    this.#keepAnchors(bytes.subarray(0, start), base);
+    this.isTorn = isLast && !bytes.subarray(start).every(isSpace);
+    if (base === 0) this.#head = Buffer.from(bytes.subarray(0, Math.min(start, ANCHOR_BYTES)));
+    this.#tail = Buffer.from(bytes.subarray(Math.max(0, start - ANCHOR_BYTES), start));
+    this.end = base + start;
     return isLast ? "done" : "more";
   }
 
-  /** `advance` for the next lines as a second thread read them. */
-  absorb({ bytes, entries, lines, skipped }: Skimmed, onEntry: OnRow): void {
-    const view = viewOf(bytes);
-    for (const entry of entries) {
-      const { start, end } = entry;
-      this.#add(entry, this.end + start, end - start, hashBytes(view, start, end) | 0, onEntry);
+  #add(entry: Entry, offset: number, length: number, sum: number, onEntry: Reading["onEntry"]): void {
+    const [unranked, row] = [unrankedKey(entry), this.keys.length];
+    entry.key = unranked;
+    while (!hasId(entry) && this.rows.get(entry.key) !== undefined) {
+      const rank = (this.#ranks.get(unranked) ?? 0) + 1;
+      this.#ranks.set(unranked, rank);
+      entry.key = rankedKey(unranked, rank);
     }
-    for (const { line, cause } of skipped) this.#skip(cause, this.line + line);
-    this.line += lines;
-    this.#keepAnchors(bytes, this.end);
-  }
-
-  #add(entry: Entry, offset: number, length: number, sum: number, onEntry: OnRow): void {
-    entry.key = this.#ranked(entry.key);
-    onEntry(entry, sum);
-    this.#index.add(this.keys.push(entry.key) - 1);
+    if (this.rows.get(entry.key) === undefined) {
+      onEntry(entry, sum);
+      this.rows.set(entry.key, row);
+    } else if (!this.repeats.get(entry.key)?.push(row)) this.repeats.set(entry.key, [row]);
+    this.keys.push(entry.key);
     this.offsets.push(offset);
     this.lengths.push(length);
     this.sums.push(sum);
     this.positions.push(entry.position);
   }
-
-  #beginsAsBefore(fd: number): boolean {
-    return readAt(fd, 0, this.#head.length).equals(this.#head);
-  }
-
-  #keepAnchors(read: Buffer, base: number): void {
-    if (base === 0) this.#head = Buffer.from(read.subarray(0, ANCHOR_BYTES));
-    this.#tail = Buffer.from(read.subarray(-ANCHOR_BYTES));
-    this.end = base + read.length;
-  }
-
-  #ranked(unranked: Key): Key {
-    let key = unranked;
-    while (this.#index.rowOf(key) !== NO_ROW) {
-      const rank = (this.#repeats.get(unranked) ?? 0) + 1;
-      this.#repeats.set(unranked, rank);
-      key = rankedKey(unranked, rank);
-    }
-    return key;
-  }
-
-  #skip(cause: string | undefined, line = this.line): void {
-    if (cause !== undefined && this.skippedCount++ < SKIPPED_LISTED) this.skipped.push({ line, cause });
-  }
-}
-
-/** Valid until the next call. Fresh memory for each chunk would cost as much as the read. */
-function readChunk(fd: number, offset: number, length: number): Buffer {
-  return chunk.subarray(0, readSync(fd, chunk, 0, Math.max(0, length), offset));
 }
 
 /** A last line with no newline is waited for only while it looks like the start of an entry. */

@@ -1,11 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { type Entry, LINE_LIMIT } from "../entry.ts";
-import { isSpace, OPEN_BRACE, objectEnd } from "../json-bytes.ts";
+import { isSpace, OPEN_BRACE, OPEN_BRACKET, objectEnd } from "../json-bytes.ts";
 import { NOT_JSON, parseLine } from "../parse.ts";
 
 export const NEWLINE = 0x0a;
 export const TOO_LONG = "it is longer than the limit of 1 MiB";
 export const TORN = "it was cut off before its end";
+const ARRAY = "it opens an array, not a JSON object; a ledger has one object on each line, as jq -c '.[]' prints them";
 const NOT_UTF8 = "it is not UTF-8; ledgers are UTF-8, so save the file in that encoding";
 
 /** Receives an entry and the span of its bytes, from brace to brace. */
@@ -17,6 +18,7 @@ export function readLine(bytes: Buffer, start: number, end: number, onEntry: OnE
   let to = end;
   while (to > from && isSpace(bytes[to - 1])) to--;
   if (from === to) return undefined;
+  if (bytes[from] === OPEN_BRACKET && bytes[from + 1] !== 0) return ARRAY;
   if (to - from > LINE_LIMIT) return TOO_LONG;
 
   const entry = parseLine(bytes.toString("utf8", from, to));

@@ -1,53 +1,49 @@
-import { closeSync, openSync } from "node:fs";
 import { readAt } from "../../files/bytes.ts";
+import { startPace } from "../../pace.ts";
 import type { Entry, Key } from "../entry.ts";
-import { hashBytes, viewOf } from "../hash.ts";
-import { NO_ROW } from "../key-index.ts";
+import { hashLine } from "../hash.ts";
 import { parseLine } from "../parse.ts";
 import type { StoredLine } from "../store.ts";
 import type { Layout } from "./layout.ts";
 
-const RUN_BYTES = 256 * 1024;
+/** Rows that follow one another, as in an export, come from one read. */
+const READ_AHEAD = 16 * 1024;
+/** Enough to see the spaces that a stamp left. */
+const FOLLOWING = 2048;
 
-/** The lines with these keys, or `undefined` if the file is no longer what the layout says. */
-export function readLines(path: string, layout: Layout, keys: readonly Key[]): StoredLine[] | undefined {
-  const fd = openSync(path, "r");
-  try {
-    const lines: StoredLine[] = [];
-    for (const { rows, from, to } of runsOf(layout, keys)) {
-      const bytes = readAt(fd, from, to - from);
-      if (bytes.length < to - from) return undefined;
-      const view = viewOf(bytes);
-      for (const row of rows) {
-        const start = (layout.offsets[row] as number) - from;
-        const end = start + (layout.lengths[row] as number);
-        if ((hashBytes(view, start, end) | 0) !== layout.sums[row]) return undefined;
-        const text = bytes.toString("utf8", start, end);
-        const entry = parseLine(text) as Entry;
-        entry.key = layout.keys[row] as Key;
-        entry.position = layout.positions[row] as number;
-        lines.push({ entry, text });
-      }
+/** Visits each row's bytes and some that follow them. False if the file is no longer what the layout says. */
+export async function visitRows(
+  fd: number,
+  layout: Layout,
+  rows: readonly number[],
+  visit: (row: number, line: Buffer, following: Buffer) => void,
+): Promise<boolean> {
+  const pace = startPace();
+  let [base, end, bytes] = [0, 0, Buffer.alloc(0) as Buffer];
+  for (const row of rows) {
+    const [offset, length] = [layout.offsets[row] as number, layout.lengths[row] as number];
+    if (offset < base || offset + length + FOLLOWING > end) {
+      if (pace.due()) await pace.rest();
+      [base, end] = [offset, offset + Math.max(READ_AHEAD, length + FOLLOWING)];
+      bytes = readAt(fd, base, Math.min(end, layout.end) - base);
     }
-    return lines;
-  } finally {
-    closeSync(fd);
+    const line = bytes.subarray(offset - base, offset - base + length);
+    if (hashLine(line) !== layout.sums[row]) return false;
+    visit(row, line, bytes.subarray(offset - base + length));
   }
+  return true;
 }
 
-/** Rows that follow one another, as in an export or a push, are read together. */
-function runsOf(layout: Layout, keys: readonly Key[]) {
-  const runs: { rows: number[]; from: number; to: number }[] = [];
-  for (const key of keys) {
-    const row = layout.rowOf(key);
-    if (row === NO_ROW) continue;
-    const from = layout.offsets[row] as number;
-    const to = from + (layout.lengths[row] as number);
-    const run = runs.at(-1);
-    if (run?.rows.at(-1) === row - 1 && to - run.from <= RUN_BYTES) {
-      run.rows.push(row);
-      run.to = to;
-    } else runs.push({ rows: [row], from, to });
-  }
-  return runs;
+export function storedLine(layout: Layout, row: number, line: Buffer): StoredLine {
+  const text = line.toString();
+  const entry = parseLine(text) as Entry;
+  entry.key = layout.keys[row] as Key;
+  entry.position = layout.positions[row] as number;
+  return { entry, text };
+}
+
+/** The rows of all the lines that hold these entries, in order. */
+export function rowsOf(layout: Layout, keys: Iterable<Key>): number[] {
+  const rows = [...keys].flatMap((key) => [layout.rows.get(key) ?? [], layout.repeats.get(key) ?? []].flat());
+  return rows.sort((a, b) => a - b);
 }

@@ -2,13 +2,9 @@ import { NO_TIME } from "../../text/time.ts";
 import type { Entry, Key, Stamp } from "../entry.ts";
 import { rankedKey, unrankedKey } from "../identity.ts";
 import type { Edit } from "../store.ts";
+import { TRIM_WINDOW_MS } from "./editor.ts";
 
-const REMEMBER_MS = 5000;
-
-/**
- * protoAgent's trim can read a ledger before a resolve and write it back in place afterwards, which undoes the
- * stamps. Every deliberate resolve or reopen replaces the file, so one undone in place soon after is put back.
- */
+/** protoAgent's trim can read a ledger before a resolve and write it back afterwards, which undoes the stamps. */
 export class RecentStamps {
   readonly #wanted = new Map<Key, Stamp | undefined>();
   #forget: NodeJS.Timeout | undefined;
@@ -16,7 +12,7 @@ export class RecentStamps {
   remember(entries: readonly Entry[]): void {
     for (const { key, stamp } of entries) this.#wanted.set(key, stamp);
     clearTimeout(this.#forget);
-    this.#forget = setTimeout(() => this.#wanted.clear(), REMEMBER_MS).unref();
+    this.#forget = setTimeout(() => this.#wanted.clear(), TRIM_WINDOW_MS).unref();
   }
 
   /** The edits that put back what was undone in these entries. `hasSeen` knows the keys lately in the ledger. */

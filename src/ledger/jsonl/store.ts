@@ -1,238 +1,236 @@
-import { existsSync, realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, FrictionError, fileError } from "../../errors.ts";
-import { withLock } from "../../files/lock.ts";
+import { codeOf, FrictionError, fileError, messageOf } from "../../errors.ts";
+import { withFile } from "../../files/bytes.ts";
 import { createQueue } from "../../files/queue.ts";
 import type { Log } from "../../log.ts";
-import type { Clock } from "../../text/time.ts";
+import { MINUTE, NO_TIME, SECOND } from "../../text/time.ts";
 import type { Entry, Key } from "../entry.ts";
-import { unrankedKey } from "../identity.ts";
 import { identify } from "../new-lines.ts";
-import type { Change, Edit, Health, NewLine, Store, StoredLine } from "../store.ts";
+import type { Arrival, Change, Edit, Health, NewLine, Store, StoredLine } from "../store.ts";
 import { amendFile } from "./amend-file.ts";
 import { appendLines } from "./append.ts";
 import { archivePath, moveToArchive } from "./archive.ts";
-import { Carrier } from "./carrier.ts";
+import { Editor } from "./editor.ts";
 import { Follower } from "./follower.ts";
 import type { Layout } from "./layout.ts";
-import { entriesOn } from "./line.ts";
-import { readLines } from "./read-lines.ts";
+import { takeInLeftovers } from "./leftovers.ts";
+import { TORN } from "./line.ts";
+import { storedLine, visitRows } from "./read-lines.ts";
 import { RecentStamps } from "./recent-stamps.ts";
 
 export interface JsonlOptions {
-  clock: Clock;
   log: Log;
-  /** How long a file that lost entries must hold still to be believed. */
-  stillMs?: number;
-  /** The built `bin/skimmer.ts`, with which a large ledger is first read on two threads. */
-  skimmer?: URL;
+  /** For the lock and the redo file, where we may write the ledger but not its folder. */
+  spareFolder?: string;
+  /** How long a trim may stall before the entries that it has not written back count as gone. */
+  stallMs?: number;
 }
 
 /** How long we keep starting again while other programs rewrite the ledger under us. */
-const PATIENCE_MS = 15_000;
-/** A writer that touched the ledger this recently may be about to trim it. */
-const ACTIVE_WRITER_MS = 1000;
+const PATIENCE_MS = 15 * SECOND;
+/** How long a trim takes when it does not stall. */
+const TRIM_MS = 200;
 
 /** A ledger in a JSON Lines file that other programs write too. It looks when asked; `watchFile` says when to ask. */
 export class JsonlStore implements Store {
   readonly path: string;
-  readonly #log: Log;
-  readonly #stillMs: number;
+  readonly #options: Required<Pick<JsonlOptions, "stallMs">> & JsonlOptions;
   readonly #inTurn = createQueue();
   readonly #recent = new RecentStamps();
+  readonly #editor: Editor;
   readonly #follower: Follower;
-  readonly #archive: Follower;
-  readonly #carrier: Carrier;
+  #archive: JsonlStore | undefined;
   #listener: (change: Change) => void = () => {};
+  protected arrival: Arrival = "history";
+  #error: string | undefined;
   #nextLook: Promise<void> | undefined;
-  #repairing: Promise<unknown> = Promise.resolve();
-  /** Until when a trim that began before our last rewrite may still land. */
-  #exposedUntil = 0;
+  /** The checks and repairs that follow a write. */
+  #afterwards: Promise<unknown> = Promise.resolve();
 
-  constructor(path: string, { clock, log, stillMs = 100, skimmer }: JsonlOptions) {
-    this.path = path;
-    [this.#log, this.#stillMs] = [log, stillMs];
-    this.#carrier = new Carrier(path, {
-      clock,
-      log,
-      inTurn: this.#inTurn,
-      onCarried: () => this.#look(),
-      restore: (lines) => this.#restore(lines),
+  constructor(path: string, { stallMs = 3 * SECOND, ...options }: JsonlOptions) {
+    [this.path, this.#options] = [path, { ...options, stallMs }];
+    this.#editor = new Editor(path, options.spareFolder);
+    this.#follower = new Follower(path, {
+      onChange: (change) => this.#listener({ ...change, arrival: this.arrival }),
+      onRevised: (entries, isTrim) => (isTrim ? this.#stampAgain(entries) : this.#recent.remember(entries)),
+      beforeRereading: () => this.#editor.mendAfterTrim(),
+      watchForRedo: () => this.#editor.watchForRedo(),
+      stallMs,
     });
-    this.#archive = new Follower(archivePath(path), { onChange() {} }, 0);
-    this.#follower = new Follower(
-      path,
-      {
-        onChange: (change) => this.#listener(change),
-        onReplaced: () => this.#carrier.soon(),
-        onRevised: (entries, how) => (how === "replaced" ? this.#recent.remember(entries) : this.#repair(entries)),
-      },
-      stillMs,
-      skimmer,
-    );
   }
 
   async follow(listener: (change: Change) => void): Promise<void> {
     this.#listener = listener;
     await this.#look();
-    await this.#carrier.now();
-    if (this.#follower.looksUnfinished && Date.now() - this.health().changedAt < this.#stillMs) {
-      await sleep(this.#stillMs);
-      await this.refresh();
-    }
-    this.#follower.goLive();
+    // With nothing to compare it to, only its shape and age can say that a file is in the middle of a trim.
+    const deadline = Math.min(this.health().changedAt, Date.now()) + this.#options.stallMs / 2;
+    for (; this.#looksUnfinished && Date.now() < deadline; await this.#look()) await sleep(20);
+    this.arrival = "live";
+    if (this.#follower.layout) await takeInLeftovers(this).catch((error) => this.#options.log.warn(messageOf(error)));
   }
 
   async refresh(): Promise<void> {
     await this.#look();
-    const asked = performance.now();
-    while ((this.#follower.absences.oldest ?? Number.POSITIVE_INFINITY) <= asked) {
-      await sleep(this.#stillMs / 4);
-      await this.#look();
+    for (
+      const { doubt } = this.#follower;
+      doubt && doubt === this.#follower.doubt && !this.#error;
+      await this.#look()
+    ) {
+      await sleep(20);
     }
+  }
+
+  /** Whether the entry was in the file at the last look, or had left it only a moment before. */
+  has(key: Key): boolean {
+    return this.#follower.has(key);
   }
 
   async read(keys: readonly Key[]): Promise<StoredLine[]> {
     await this.#awaitMissing(keys);
-    return this.#inTurn(() => this.#persist("read", async (layout) => readLines(this.path, layout, keys), []));
+    const attempt = async (fd: number, layout: Layout) => {
+      const lines: StoredLine[] = [];
+      const rows = keys.flatMap((key) => layout.rows.get(key) ?? []);
+      return (await visitRows(fd, layout, rows, (row, line) => lines.push(storedLine(layout, row, line))))
+        ? lines
+        : undefined;
+    };
+    return (await this.#inTurn(() => this.#persist("read", attempt))) ?? [];
   }
 
   async append(lines: Iterable<NewLine>): Promise<number> {
     const identified = [...identify(lines)];
+    this.#archive ??= new JsonlStore(archivePath(this.path), { ...this.#options, stallMs: 0 });
+    await this.#archive.refresh();
     return this.#inTurn(async () => {
-      await Promise.all([this.#lookOrThrow(), this.#archive.look()]);
-      const fresh = identified.filter(({ entry: { key } }) => !this.#follower.has(key) && !this.#archive.has(key));
+      await this.#lookOrThrow();
+      const fresh = identified.filter(({ entry: { key } }) => !this.has(key) && !this.#archive?.has(key));
       if (fresh.length === 0) return 0;
-      if (!this.#follower.layout) {
-        // Seen empty first, so that what we add counts as live and not as part of a ledger that appeared.
-        appendLines(this.path, "");
-        await this.#follower.look();
-      }
       appendLines(this.path, fresh.map(({ text }) => `${text}\n`).join(""), { flush: true });
-      await this.#follower.look();
+      await this.#lookNow();
       return fresh.length;
     });
   }
 
   async amend(edits: readonly Edit[]): Promise<Key[]> {
     await this.#awaitMissing(edits.flatMap(({ keys }) => keys));
-    let changed: Key[] = [];
-    await this.#rewrite((file, layout) =>
-      amendFile(file, layout, edits, (entries) => {
-        changed = entries.map(({ key }) => key);
-        this.#follower.adopt(layout.file);
+    const changed = new Set<Key>();
+    await this.#edit((fd, layout) =>
+      amendFile(fd, layout, this.#editor, edits, (entries, written) => {
+        for (const { key } of entries) changed.add(key);
+        this.#follower.adopt(written);
         this.#recent.remember(entries);
         this.#listener({ put: entries, gone: [], arrival: "live" });
       }),
     );
-    return changed;
+    return [...changed];
   }
 
   /** Moves entries to the archive file beside the ledger. */
-  async archive(keys: readonly Key[]): Promise<void> {
-    await this.#rewrite((file, layout) => moveToArchive(file, archivePath(this.path), layout, keys));
-    await this.refresh();
+  archive(keys: readonly Key[]): Promise<void> {
+    return this.#edit((fd, layout) => moveToArchive(fd, layout, this.#editor, archivePath(this.path), keys));
   }
 
   health(): Health {
-    return this.#follower.health();
+    const { layout, file } = this.#follower;
+    const changedAt = file?.mtimeMs ?? NO_TIME;
+    const torn = layout?.isTorn && Date.now() - changedAt > MINUTE ? [{ line: layout.line, cause: TORN }] : [];
+    const [entries, first] = [layout?.rows.size ?? 0, layout?.skipped[0]];
+    const isNoLedger = entries === 0 && first !== undefined;
+    return {
+      exists: layout !== undefined,
+      entries,
+      skippedCount: (layout?.skippedCount ?? 0) + torn.length,
+      skipped: [...(layout?.skipped ?? []), ...torn],
+      changedAt,
+      error:
+        this.#error ??
+        (isNoLedger ? `No line of ${this.path} is an entry. Line ${first.line}: ${first.cause}` : undefined),
+    };
   }
 
   async close(): Promise<void> {
-    // A process about to exit can't look again later, so it waits out a trim that may be under way.
-    while (performance.now() < this.#exposedUntil) {
-      await sleep(Math.max(0, this.#exposedUntil - performance.now()));
-      await this.refresh();
-      await this.#repairing;
-    }
-    await this.#repairing;
-    await this.#carrier.stop();
+    for (let awaited: unknown; awaited !== this.#afterwards; await awaited) awaited = this.#afterwards;
+  }
+
+  get #looksUnfinished(): boolean {
+    const { layout, file } = this.#follower;
+    return layout?.isTorn === true || file?.size === 0;
   }
 
   /** Callers share a look that has not begun, so a burst of events costs one. */
   #look(): Promise<void> {
     this.#nextLook ??= this.#inTurn(() => {
       this.#nextLook = undefined;
-      return this.#follower.look();
+      return this.#lookNow();
     });
     return this.#nextLook;
   }
 
+  async #lookNow(): Promise<void> {
+    const follower = this.#follower;
+    try {
+      // The lock waits out a resolve, or finishes one whose process died. After a trim we only have to start again.
+      for (let tries = 0; !(await follower.look()) && tries < 100; tries++) {
+        if (this.#editor.watchForRedo()() && (await this.#editor.exclusively(() => follower.look()))) break;
+      }
+      this.#error = undefined;
+    } catch (error) {
+      // If it was deleted between two calls, the next look will see that.
+      if (codeOf(error) !== "ENOENT") this.#error = fileError("read", this.path, error).message;
+    }
+  }
+
   async #lookOrThrow(): Promise<void> {
-    await this.#follower.look();
-    const { error } = this.health();
-    if (error) throw new FrictionError(error);
+    await this.#lookNow();
+    if (this.#error) throw new FrictionError(this.#error);
   }
 
   /** Waits to learn whether any of these entries that a trim has taken out will be back. */
   async #awaitMissing(keys: readonly Key[]): Promise<void> {
     await this.#look();
-    if (keys.some((key) => this.#follower.absences.missing(key))) await this.refresh();
+    if (keys.some((key) => this.#follower.missing.has(key))) await this.refresh();
   }
 
-  /** Tries something that needs the file to match its layout, until it does. */
-  async #persist<T>(verb: string, attempt: (layout: Layout) => Promise<T | undefined>, ifNoFile: T): Promise<T> {
-    for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; ) {
+  /** Tries something that needs the file to match its layout, until it does. Undefined if there is no file. */
+  async #persist<T>(verb: string, attempt: (fd: number, layout: Layout) => Promise<T | undefined>) {
+    for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await sleep(5)) {
       await this.#lookOrThrow();
-      if (this.#follower.looksUnfinished && this.#follower.absences.oldest !== undefined) {
-        await sleep(2);
-        continue;
-      }
-      const { layout } = this.#follower;
-      if (!layout) return ifNoFile;
+      const { layout, doubt } = this.#follower;
+      if (!layout) return undefined;
+      if (doubt && this.#looksUnfinished) continue;
       try {
-        const result = await attempt(layout);
+        const result = await withFile(this.path, "r", (fd) => attempt(fd, layout));
         if (result !== undefined) return result;
       } catch (error) {
         if (codeOf(error) !== "ENOENT") throw fileError(verb, this.path, error);
       }
       this.#follower.distrust();
-      await sleep(Math.random() * 5);
     }
     throw new FrictionError(`Can't ${verb} ${this.path}: another program keeps rewriting it. Try again in a moment.`);
   }
 
-  #rewrite(attempt: (file: string, layout: Layout) => Promise<boolean>): Promise<void> {
+  #edit(attempt: (fd: number, layout: Layout) => Promise<true | undefined>): Promise<void> {
     return this.#inTurn(async () => {
-      if (!existsSync(this.path)) return this.#lookOrThrow();
-      try {
-        // The file behind a symbolic link is the one to replace; the link stays.
-        const file = realpathSync(this.path);
-        await withLock(file, async () => {
-          this.#carrier.carry(file);
-          const once = async (layout: Layout) => {
-            const isWriterActive = Date.now() - layout.file.mtimeMs < ACTIVE_WRITER_MS;
-            if (!(await attempt(file, layout))) return undefined;
-            if (isWriterActive) this.#exposedUntil = performance.now() + 2 * this.#stillMs;
-            return true;
-          };
-          await this.#persist("write", once, true);
-          this.#carrier.underLock(file);
-        });
-      } catch (error) {
-        throw fileError("write", this.path, error);
-      }
-      await this.#follower.look();
+      await this.#lookOrThrow();
+      if (!this.#follower.layout) return;
+      const isWriterActive = Date.now() - this.health().changedAt < SECOND;
+      await this.#editor
+        .exclusively(() => this.#persist("write", attempt))
+        .catch((error) => Promise.reject(fileError("write", this.path, error)));
+      await this.#lookNow();
+      // A writer trims straight after it appends, and may have read the ledger before our change.
+      if (isWriterActive) this.#thenAlso(sleep(TRIM_MS).then(() => this.refresh()));
     });
   }
 
-  async #restore(carried: Buffer[]): Promise<void> {
-    await sleep(2 * this.#stillMs);
-    await this.refresh();
-    await this.#inTurn(async () => {
-      const isLost = (line: Buffer) => entriesOn(line).some((entry) => !this.#follower.has(unrankedKey(entry)));
-      const lost = this.#follower.layout && !this.health().error ? carried.filter(isLost) : [];
-      if (lost.length === 0) return;
-      appendLines(this.path, Buffer.concat(lost), { flush: true });
-      await this.#follower.look();
-    });
+  #stampAgain(revised: Entry[]): void {
+    const edits = this.#recent.repairs(revised, (key) => this.has(key));
+    const complain = (error: unknown) =>
+      this.#options.log.error(`A trim undid a resolve, and putting it back failed. ${messageOf(error)}`);
+    if (edits.length > 0) this.#thenAlso(this.amend(edits).catch(complain));
   }
 
-  #repair(revised: Entry[]): void {
-    const edits = this.#recent.repairs(revised, (key) => this.#follower.has(key));
-    if (edits.length === 0) return;
-    this.#repairing = this.amend(edits).catch((error) =>
-      this.#log.error(`A trim undid a resolve, and putting it back failed. ${error.message}`),
-    );
+  #thenAlso(work: Promise<unknown>): void {
+    this.#afterwards = Promise.all([this.#afterwards, work]).then(() => {});
   }
 }

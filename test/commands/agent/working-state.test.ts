@@ -1,20 +1,20 @@
 import { expect, test } from "vitest";
 import { ledgerLines } from "../../../bench/corpus.ts";
+import { readWorkingState } from "../../../bin/agent/state.ts";
 import { workingState } from "../../../commands/agent/working-state.ts";
-import { glance } from "../../../src/capture/glance.ts";
 import { openProduct } from "../../support/core.ts";
 import { line, makeHome, put } from "../../support/home.ts";
 
 async function open(...lines) {
   const home = makeHome();
   home.append(...lines);
-  const { core, log, say } = await openProduct(home);
+  const { core, say } = await openProduct(home);
   /** A running core and a process that reads once must agree. */
   const block = async (name = "shop") => {
     await core.catchUp();
     const agent = { name, ledger: home.ledger };
     const shown = workingState({ core, agent });
-    expect(await glance(agent, home.paths, core.settings, log, Date.now())).toBe(shown);
+    expect(await readWorkingState(home, agent)).toBe(shown);
     return shown.replace(/id=[0-9a-f]{8}/g, "id=ID");
   };
   return { home, block, say };

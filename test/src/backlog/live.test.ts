@@ -11,7 +11,7 @@ import { memoryLog, openProduct } from "../../support/core.ts";
 import { line, makeHome, put, replace, START } from "../../support/home.ts";
 
 async function open(path) {
-  const store = new JsonlStore(path, { clock: Date.now, log: memoryLog(), stillMs: 0 });
+  const store = new JsonlStore(path, { log: memoryLog(), stallMs: 0 });
   const backlog = new Backlog((owner) => owner === "operator", memoryLog());
   await backlog.follow({ name: "local", location: path, role: "own", store });
   return { store, backlog, view: new View(backlog) };
@@ -141,7 +141,7 @@ describe("a watched backlog keeps itself current", () => {
     put(home.path("other.jsonl"), line("named"));
     home.configure({ ledgers: [{ name: "other", path: "~/other.jsonl" }] });
     await expect.poll(summaries(view)).toEqual(["named×1"]);
-    expect(arrivals).toEqual(["found appeared", "named history"]);
+    expect(arrivals).toEqual(["found live", "named history"]);
   });
 
   it("as the owners that make an entry major change", async () => {

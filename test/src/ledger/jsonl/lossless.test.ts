@@ -1,27 +1,18 @@
-import {
-  chmodSync,
-  chownSync,
-  closeSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  writeFileSync,
-  writeSync,
-} from "node:fs";
+import { chmodSync, chownSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { build } from "rolldown";
 import { beforeAll, describe, expect, inject, it, vi } from "vitest";
 import { openProduct } from "../../../support/core.ts";
-import { line, makeHome } from "../../../support/home.ts";
+import { jsonLines, line, makeHome, put } from "../../../support/home.ts";
 import { asOrdinaryUser, isRoot } from "../../../support/ordinary-user.ts";
 import { builtCommand, launch } from "../../../support/process.ts";
 
 const program = (name) => join(import.meta.dirname, "programs", name);
 const resolverPath = () => join(inject("built"), "resolver.mjs");
 const node = (...args) => launch(process.execPath, args.map(String), {});
-const appenders = (home) => ["a", "b", "c", "d"].map((name) => node(program("appender.mjs"), home.ledger, name, 2500));
+const appenders = (home) =>
+  ["a", "b", "held-c", "held-d"].map((name) => node(program("appender.mjs"), home.ledger, name, 2500));
 const isRunning = ({ child }) => child.exitCode === null;
 
 beforeAll(() => build({ input: program("resolver.ts"), platform: "node", output: { file: resolverPath() } }));
@@ -35,6 +26,8 @@ async function entriesAfterwards(home) {
 
 async function expectEachLineOnce(home) {
   const details = (await entriesAfterwards(home)).map(({ detail }) => detail).filter(Boolean);
+  expect(home.entries()).toHaveLength(10_001);
+  expect(readdirSync(dirname(home.ledger)).filter((name) => name.includes("redo"))).toEqual([]);
   expect({ lines: details.length, distinct: new Set(details).size }).toEqual({ lines: 10_000, distinct: 10_000 });
 }
 
@@ -77,14 +70,16 @@ it("loses and doubles nothing when killed before each step of a resolve in turn"
     home.append(line("a"), line("b"));
     const resolver = node(resolverPath(), home.ledger, "crash", ++step);
     code = await resolver.exited;
-    const entries = await entriesAfterwards(home);
     const late = resolver.stdout.includes("wrote late") ? ["late", "late"] : [];
+    if (late.length > 0) home.append('te"}\n');
+    const entries = await entriesAfterwards(home);
+    expect(home.entries()).toHaveLength(entries.length);
     expect(
       entries.map(({ summary }) => summary),
       `step ${step}`,
     ).toEqual(["a", "b", ...late]);
     expect(Boolean(entries[0].stamp)).toBe(Boolean(entries[1].stamp));
-    expect(readdirSync(dirname(home.ledger)).filter((name) => name.includes("draft"))).toEqual([]);
+    expect(readdirSync(dirname(home.ledger)).filter((name) => name.includes("redo"))).toEqual([]);
   }
   expect(step).toBeGreaterThan(8);
 });
@@ -118,28 +113,9 @@ it("keeps each reported resolve beside a writer that trims in place", async () =
   expect(new Set(home.entries().map(({ detail }) => detail)).size).toBe(home.entries().length);
 });
 
-it.each([
-  ["overwrites", false],
-  ["keeps", true],
-])("has a late line once when its writer's trim %s it", async (_, readsAfterCarry) => {
-  const home = makeHome();
-  home.append(line("oldest"), line("fixed"));
-  const { say, core } = await openProduct(home);
-  const writer = openSync(home.ledger, "a");
-  await say("fixed");
-  writeSync(writer, line("late"));
-  closeSync(writer);
-  const read = () => readFileSync(home.ledger, "utf8");
-  const beforeCarry = read();
-  await vi.waitUntil(() => read().includes("late"), { timeout: 20_000, interval: 1 });
-  writeFileSync(home.ledger, (readsAfterCarry ? read() : beforeCarry).replace(/^.*\n/, ""));
-  await core.close();
-  expect(home.entries().map(({ summary }) => summary)).toEqual(["fixed", "late"]);
-});
-
 describe("when it can't write", () => {
   function expectUntouched(home, before) {
-    expect(readFileSync(home.ledger, "utf8")).toBe(before);
+    expect(readFileSync(home.ledger, "utf8").trimEnd()).toBe(before.trimEnd());
     expect(readdirSync(dirname(home.ledger))).toEqual(["friction.jsonl"]);
   }
 
@@ -163,17 +139,23 @@ describe("when it can't write", () => {
     });
   });
 
-  it.runIf(isRoot)("refuses to take over another user's ledger, and as root leaves it theirs", async () => {
-    const home = makeHome();
-    const before = line("timeout");
-    home.append(before);
-    chownSync(home.ledger, 1234, 1234);
-    chmodSync(home.ledger, 0o666);
-    expect((await asOrdinaryUser(home, "resolve", "timeout")).output).toContain("it belongs to user 1234");
-    expectUntouched(home, before);
-    expect((await (await openProduct(home)).say("timeout")).outcome).toBe("done");
-    expect(statSync(home.ledger)).toMatchObject({ uid: 1234, gid: 1234 });
-  });
+  it.runIf(isRoot).each(["may", "may not"])(
+    "resolves in another user's ledger, whose folder it %s write",
+    async (may) => {
+      const home = makeHome();
+      const ledger = home.path("theirs/agent.jsonl");
+      put(ledger, line("timeout"));
+      chownSync(ledger, 1234, 65534);
+      chmodSync(ledger, 0o660);
+      chmodSync(dirname(ledger), may === "may" ? 0o777 : 0o755);
+      home.append("");
+      home.configure({ ledgers: [ledger] });
+      expect((await asOrdinaryUser(home, "resolve", "timeout")).code).toBe(0);
+      expect(jsonLines(ledger)[0].resolved_at).toBeTruthy();
+      expect(statSync(ledger)).toMatchObject({ uid: 1234, gid: 65534 });
+      expect(readdirSync(dirname(ledger))).toEqual(["agent.jsonl"]);
+    },
+  );
 
   // A limit on file size fails a write part-way, as a full disk does, and needs no mount.
   it.each([
@@ -181,7 +163,7 @@ describe("when it can't write", () => {
     ["record", "x".repeat(900)],
   ])("gives an error and changes nothing when %s runs out of room", async (...args) => {
     const home = makeHome();
-    const before = line("timeout").padEnd(8190, "\n");
+    const before = line("timeout").padStart(8190, "\n");
     home.append(before);
     const running = launch(
       "bash",

@@ -1,5 +1,4 @@
 import {
-  appendFileSync,
   chmodSync,
   closeSync,
   existsSync,
@@ -22,10 +21,11 @@ import { jsonLines, line, makeHome, put, replace } from "../../../support/home.t
 import { followStore } from "../../../support/store.ts";
 import { storeContract } from "../store-contract.ts";
 
+const withoutRoom = (path) => readFileSync(path, "latin1").replace(/} +(?=\r?\n)/g, "}");
 const STAMP = { at: "2026-03-02T00:00:00.000001+00:00", by: "terminal:tester", reason: "" };
 
 function storeAt(path, options = {}) {
-  const store = new JsonlStore(path, { clock: Date.now, log: memoryLog(), stillMs: 8, ...options });
+  const store = new JsonlStore(path, { log: memoryLog(), stallMs: 8, ...options });
   onTestFinished(() => store.close());
   return store;
 }
@@ -77,11 +77,11 @@ describe("reading", () => {
   ])("finds an entry that another writer glued onto %s, and can resolve it", async (_, tail, expected) => {
     const { home, summaries, resolve, reopen, path } = await ledgerOf(tail);
     home.append(line("glued"));
-    const before = readFileSync(path);
+    const before = withoutRoom(path);
     expect(await summaries()).toEqual(expected);
     expect(await resolve("glued")).toHaveLength(1);
     await reopen("glued");
-    expect(readFileSync(path)).toEqual(before);
+    expect(withoutRoom(path)).toEqual(before);
   });
 
   it("waits for a half-written line, even one cut inside a character", async () => {
@@ -146,7 +146,7 @@ describe("reading", () => {
     expect(jsonLines(path).map(({ summary }) => summary)).toEqual(["under", "over", "after"]);
   });
 
-  it("takes a missing ledger for empty, and what it appears with as having appeared", async () => {
+  it("takes a missing ledger for empty, and what it appears with as live", async () => {
     const home = makeHome();
     const { store, changes, summaries } = await follow(home.ledger);
     expect(store.health()).toMatchObject({ exists: false, error: undefined });
@@ -154,7 +154,7 @@ describe("reading", () => {
     await summaries();
     home.append(line("appended"));
     expect(await summaries()).toEqual(["moved here", "appended"]);
-    expect(changes.map(({ arrival }) => arrival)).toEqual(["appeared", "live"]);
+    expect(changes.map(({ arrival }) => arrival)).toEqual(["live", "live"]);
   });
 
   it("calls an unreadable ledger an error", async () => {
@@ -190,7 +190,7 @@ describe("following rewrites", () => {
     const home = makeHome();
     const lines = [line("a"), line("b"), line("c")];
     home.append(...lines);
-    const { store, changes, entries } = await follow(home.ledger, { stillMs: 400 });
+    const { store, changes, entries } = await follow(home.ledger, { stallMs: 30_000 });
     writeFileSync(home.ledger, "");
     // An append looks at the file without waiting for it to hold still.
     await store.append([]);
@@ -200,20 +200,47 @@ describe("following rewrites", () => {
     expect(changes.slice(1).map(({ put, gone }) => [put.length, gone.length])).toEqual([[0, 1]]);
   });
 
-  it("sees no news in a folder that is deleted and restored", async () => {
+  it("never blinks while a trim stalls half-way, wherever it was cut", async () => {
+    const lines = ["a", "b", "c", "d"].map((summary) => line(summary));
+    const kept = lines.slice(1).join("");
+    for (const cut of [0, 30, lines[1].length, lines[1].length + 30]) {
+      const home = makeHome();
+      home.append(...lines);
+      const { store, changes, summaries } = await follow(home.ledger, { stallMs: 30_000 });
+      writeFileSync(home.ledger, kept.slice(0, cut));
+      await store.append([]);
+      await store.append([]);
+      expect(changes).toHaveLength(1);
+      home.append(kept.slice(cut));
+      expect(await summaries()).toEqual(["b", "c", "d"]);
+      expect(changes.slice(1).map(({ put, gone }) => [put.length, gone.length])).toEqual([[0, 1]]);
+    }
+  });
+
+  it("follows a folder that is deleted and restored", async () => {
     const old = line("old");
-    const { path, changes, summaries } = await ledgerOf(old);
+    const { path, summaries } = await ledgerOf(old);
     rmSync(dirname(path), { recursive: true });
     expect(await summaries()).toEqual([]);
     put(path, old + line("new"));
     expect(await summaries()).toEqual(["old", "new"]);
-    const news = changes.filter(({ arrival }) => arrival !== "history").flatMap(({ put }) => put);
-    expect(news.map(({ summary }) => summary)).toEqual(["new"]);
+  });
+
+  it("sees another process reopen one entry and resolve the next, though an append follows", async () => {
+    const filler = Array.from({ length: 40 }, () => line("filler"));
+    const { home, path, resolve, entries, summaries } = await ledgerOf(...filler, line("a"), line("b"), ...filler);
+    await resolve("a");
+    const other = await follow(path);
+    await other.reopen("a");
+    await other.resolve("b");
+    home.append(line("c"));
+    await summaries();
+    expect(entries().filter(({ stamp }) => stamp)).toMatchObject([{ summary: "b" }]);
   });
 });
 
 describe("resolving", () => {
-  it("leaves every other byte as it was, and a reopen leaves them all", async () => {
+  it("leaves every other byte as it was, and a reopen leaves only spaces", async () => {
     const stray = Buffer.from(line("dash ? here")).map((byte) => (byte === 0x3f ? 0x97 : byte));
     const target = '{ "summary": "target",\t"n": 12345678901234567890, "f": 1.0, "s": "\\u00e9}" }';
     const { path, summaries, resolve, reopen } = await ledgerOf(
@@ -234,7 +261,24 @@ describe("resolving", () => {
     expect(readFileSync(path, "latin1").replaceAll(stamp, "")).toBe(before);
     await reopen("target");
     await reopen("dash \ufffd here");
-    expect(readFileSync(path, "latin1")).toBe(before);
+    expect(withoutRoom(path)).toBe(before);
+  });
+
+  it("uses again the room that a reopen left", async () => {
+    const { path, resolve, reopen } = await ledgerOf(line("a"), line("b"));
+    await resolve("a");
+    const { size } = statSync(path);
+    await reopen("a");
+    await resolve("a");
+    expect(statSync(path).size).toBe(size + 2);
+  });
+
+  it("takes two lines with one entry_id for one entry, and stamps both", async () => {
+    const twice = line("a", { entry_id: "7" });
+    const { path, store, summaries, resolve } = await ledgerOf(twice, line("b"), twice);
+    expect([await summaries(), store.health().entries]).toEqual([["a", "b"], 2]);
+    expect(await resolve("a")).toHaveLength(1);
+    expect(jsonLines(path).map(({ resolved_at }) => resolved_at)).toEqual([STAMP.at, undefined, STAMP.at]);
   });
 
   it("keeps the file's mode and a link to it", async () => {
@@ -263,61 +307,25 @@ describe("resolving", () => {
     expect(await resolve("even")).toHaveLength(4500);
     await reopen("odd");
     await reopen("even");
-    expect(readFileSync(path, "utf8") === lines.join("")).toBe(true);
+    expect(withoutRoom(path) === lines.join("")).toBe(true);
   });
 
-  it("carries over a line from a writer that opened the file before the resolve", async () => {
+  it("keeps the file that a writer holds open, and leaves nothing beside it", async () => {
     const { path, resolve } = await ledgerOf(line("a"));
     const writer = openSync(path, "a");
     await resolve("a");
     writeSync(writer, line("late"));
     closeSync(writer);
-    await expect.poll(() => jsonLines(path).map(({ summary }) => summary)).toEqual(["a", "late"]);
-  });
-
-  it("keeps a late line apart from an identical one", async () => {
-    const { path, resolve } = await ledgerOf(line("a"));
-    const [writer, twin] = [openSync(path, "a"), line("twin")];
-    await resolve("a");
-    appendFileSync(path, twin);
-    writeSync(writer, twin);
-    closeSync(writer);
-    await expect.poll(() => jsonLines(path).map(({ summary }) => summary)).toEqual(["a", "twin", "twin"]);
-  });
-
-  it.each(["the file it had open", "the path"])(
-    "keeps a line whose second half goes to %s after a resolve",
-    async (where) => {
-      const halves = line("slow").split(/(?=summary)/);
-      const { path, resolve, summaries } = await ledgerOf(line("a"), halves[0]);
-      const writer = openSync(path, "a");
-      await resolve("a");
-      appendFileSync(where === "the path" ? path : writer, halves[1]);
-      closeSync(writer);
-      await expect.poll(summaries).toEqual(["a", "slow"]);
-    },
-  );
-
-  it("leaves late lines to whichever process runs next, which clears up a minute later", async () => {
-    const { path, resolve, store } = await ledgerOf(line("a"));
-    const writer = openSync(path, "a");
-    await resolve("a");
-    await store.close();
-    writeSync(writer, line("late"));
-    closeSync(writer);
-    const next = await follow(path, { clock: () => Date.now() + 61_000 });
-    expect(await next.summaries()).toEqual(["a", "late"]);
+    expect(jsonLines(path).map(({ summary }) => summary)).toEqual(["a", "late"]);
     expect(readdirSync(dirname(path))).toEqual(["friction.jsonl"]);
   });
 
-  it("carries only the new lines out of a replaced file that a trim refilled", async () => {
-    const lines = [line("a"), line("b"), line("c")];
-    const { path, resolve } = await ledgerOf(...lines);
-    const trimmer = openSync(path, "r+");
-    await resolve("b");
-    writeFileSync(`/dev/fd/${trimmer}`, lines[1] + lines[2] + line("late"));
-    closeSync(trimmer);
-    await expect.poll(() => jsonLines(path).map(({ summary }) => summary)).toEqual(["a", "b", "c", "late"]);
+  it("keeps a line whose second half comes after a resolve", async () => {
+    const halves = line("slow").split(/(?=summary)/);
+    const { home, path, resolve } = await ledgerOf(line("a"), halves[0]);
+    await resolve("a");
+    home.append(halves[1]);
+    expect(jsonLines(path)).toMatchObject([{ resolved_at: STAMP.at }, { summary: "slow" }]);
   });
 
   it("does not stamp an open entry when a trim drops its resolved twin", async () => {
@@ -357,7 +365,16 @@ describe("archiving", () => {
     put(archive, a);
     await store.archive([entries()[0].key]);
     expect([await summaries(), readFileSync(archive, "utf8")]).toEqual([["b"], a]);
-    expect(readFileSync(path, "utf8").trim()).toBe(`junk\n${b}`.trim());
+    expect(readFileSync(path, "utf8").trimStart()).toBe(`junk\n${b}`);
     expect(await store.append([{ text: a.trimEnd() }])).toBe(0);
+  });
+
+  it("reads past the spaces that megabytes of archived lines leave", async () => {
+    const old = Array.from({ length: 900 }, () => line("old", { detail: "d".repeat(6000), resolved_at: STAMP.at }));
+    const { path, store, entries } = await ledgerOf(line("first"), ...old, line("last"));
+    await store.archive(entries().flatMap(({ key, stamp }) => (stamp ? [key] : [])));
+    const next = await follow(path);
+    expect([await next.summaries(), next.store.health().skippedCount]).toEqual([["first", "last"], 0]);
+    expect(jsonLines(path)).toHaveLength(2);
   });
 });

@@ -1,0 +1,145 @@
+import { messageOf } from "../errors.ts";
+import type { LedgerFile } from "../ledger/discover.ts";
+import type { Key } from "../ledger/entry.ts";
+import { maskLine } from "../ledger/mask-line.ts";
+import type { Ledger } from "../ledger/store.ts";
+import type { Log } from "../log.ts";
+import { startPace } from "../pace.ts";
+import type { RecordChange, State, StateTable } from "../state/state.ts";
+import type { Backlog } from "./backlog.ts";
+import type { Occurrence } from "./signal.ts";
+
+/** An open major, kept so that a trim or a rotation can't take it out of the backlog. */
+export interface Copy {
+  ledger: LedgerFile;
+  /** Masking may change the key that the line would get, so it is kept beside it. */
+  key: Key;
+  /** The line, masked. Once its ledger has dropped it, a resolve stamps it here. */
+  text: string;
+}
+
+const COPIES: StateTable<Copy> = {
+  name: "major-copies",
+  version: 1,
+  hasShape: ({ ledger, key, text }) =>
+    typeof key === "number" && typeof text === "string" && typeof ledger?.location === "string",
+};
+
+const READ_AT_ONCE = 1000;
+
+const nameOf = (location: string, key: Key) => `${key} ${location}`;
+
+/** The copies of all ledgers' open majors. `KeepingStore` shows those whose lines are gone. */
+export class MajorCopies {
+  readonly backlog: Backlog;
+  readonly #state: State;
+  readonly #log: Log;
+  readonly #byLedger = new Map<string, Map<Key, Copy>>();
+  /** The stores that can show copies, with how their ledgers were found. */
+  readonly #stores = new Map<string, { file: LedgerFile; showCopies(): void; isShowing(): boolean }>();
+  #stored: unknown;
+  #isKeeping = false;
+  #writes = 0;
+  #writing: Promise<unknown> = Promise.resolve();
+  problem: string | undefined;
+
+  constructor(backlog: Backlog, state: State, log: Log) {
+    [this.backlog, this.#state, this.#log] = [backlog, state, log];
+  }
+
+  of(location: string): Map<Key, Copy> {
+    if (!this.#byLedger.has(location)) this.#byLedger.set(location, new Map());
+    return this.#byLedger.get(location) as Map<Key, Copy>;
+  }
+
+  /** The ledgers that have copies, which are followed even while their files are missing. */
+  get ledgers(): LedgerFile[] {
+    return [...this.#byLedger.values()].flatMap((copies) => copies.values().next().value?.ledger ?? []);
+  }
+
+  /** Returns the function that takes the store out again. */
+  register(file: LedgerFile, store: { showCopies(): void; isShowing(): boolean }): () => void {
+    this.#stores.set(file.location, { file, ...store });
+    return () => this.#stores.delete(file.location);
+  }
+
+  /** Takes in what other processes have stored. */
+  async refresh(): Promise<void> {
+    // Whoever keeps the copies knows them all, but for the stamps that others put on the dropped ones.
+    if (this.#isKeeping && ![...this.#stores.values()].some(({ isShowing }) => isShowing())) return;
+    try {
+      await this.#writing;
+      const writes = this.#writes;
+      const { records } = await this.#state.readRecords(COPIES);
+      this.problem = undefined;
+      if (records === this.#stored || writes !== this.#writes || records.size + this.#byLedger.size === 0) return;
+      this.#stored = records;
+      this.#byLedger.clear();
+      for (const copy of records.values()) this.of(copy.ledger.location).set(copy.key, copy);
+      for (const { showCopies } of this.#stores.values()) showCopies();
+    } catch (error) {
+      this.problem = messageOf(error);
+    }
+  }
+
+  /** Stores these copies and deletes the `needless` ones. They count at once, and are on disk when it settles. */
+  write(copies: readonly Copy[], needless: readonly Copy[] = []): Promise<void> {
+    if (copies.length + needless.length === 0) return Promise.resolve();
+    const changes: RecordChange<Copy>[] = [];
+    for (const { ledger, key } of needless) {
+      this.of(ledger.location).delete(key);
+      changes.push([nameOf(ledger.location, key), null]);
+    }
+    for (const copy of copies) {
+      this.of(copy.ledger.location).set(copy.key, copy);
+      changes.push([nameOf(copy.ledger.location, copy.key), copy]);
+    }
+    this.#writes++;
+    const written = this.#writing.then(() => this.#state.writeRecords(COPIES, changes));
+    this.#writing = written.catch((error) =>
+      this.#log.warn(`Copies of open majors are not current. ${messageOf(error)}`),
+    );
+    return written;
+  }
+
+  /** Copies every open major from now on. Returns the function that stops it. */
+  keep(): () => Promise<void> {
+    this.#isKeeping = true;
+    const underWay = new Set<Promise<unknown>>();
+    const copy = (ledger: Ledger, entries: Occurrence[]) => {
+      const work = this.#copy(ledger, entries).catch(() => {});
+      underWay.add(work);
+      void work.then(() => underWay.delete(work));
+    };
+    for (const ledger of this.backlog.ledgers) copy(ledger, this.backlog.occurrences(ledger));
+    const stop = this.backlog.onChange(({ ledger, entries }) =>
+      copy(
+        ledger,
+        entries.map(({ occurrence }) => occurrence),
+      ),
+    );
+    return async () => {
+      stop();
+      this.#isKeeping = false;
+      await Promise.all(underWay);
+    };
+  }
+
+  async settled(): Promise<void> {
+    await this.#writing;
+  }
+
+  async #copy({ location, store }: Ledger, entries: Occurrence[]): Promise<void> {
+    const ledger = this.#stores.get(location)?.file;
+    if (!ledger) return;
+    const copied = this.of(location);
+    const keys = entries.flatMap(({ key, origin, resolution }) =>
+      origin.severity === "major" && !resolution && !copied.has(key) ? [key] : [],
+    );
+    for (let start = 0, pace = startPace(); start < keys.length; start += READ_AT_ONCE) {
+      const lines = (await store.read(keys.slice(start, start + READ_AT_ONCE))).filter(({ entry }) => !entry.stamp);
+      this.write(lines.map(({ entry, text }) => ({ ledger, key: entry.key, text: maskLine(text) }))).catch(() => {});
+      if (pace.due()) await pace.rest();
+    }
+  }
+}
