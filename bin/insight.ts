@@ -1,22 +1,6 @@
 import { type Command, Option } from "commander";
-import { gitHubTracker } from "../adapters/github/tracker.ts";
-import type { Services } from "../commands/command.ts";
-import type { Core } from "../src/core.ts";
 import type { ExportFlags } from "./export.ts";
 import type { Act } from "./invocation.ts";
-import type { Part } from "./serve/server.ts";
-
-export function insightServices(core: Core, env: NodeJS.ProcessEnv, stopped?: AbortSignal): Pick<Services, "tracker"> {
-  const token = env.FRICTION_GITHUB_TOKEN?.trim();
-  const apiUrl = () => core.settings.github.api_url;
-  return { tracker: token ? gitHubTracker({ token, apiUrl, clock: core.clock, stopped }) : undefined };
-}
-
-export const startInsight: Part = async (server) => {
-  const stopper = new AbortController();
-  const { tracker } = insightServices(server.core, server.env, stopper.signal);
-  return (await import("./serve/insight-jobs.ts")).startJobs(server, tracker, stopper);
-};
 
 export function addInsightCommands(program: Command, act: Act): void {
   program

@@ -1,8 +1,18 @@
+import { gitHubTracker } from "../adapters/github/tracker.ts";
 import { createChat, type Dispatcher } from "../commands/dispatch.ts";
 import type { Core } from "../src/core.ts";
-import { fleetServices } from "./fleet-services.ts";
-import { insightServices } from "./insight.ts";
+import { Fleet } from "../src/fleet/fleet.ts";
+import type { Tracker } from "../src/insight/tracker.ts";
 
+/** The commands, with the outside parties that they call on. */
 export function openChat(core: Core, env: NodeJS.ProcessEnv): Dispatcher {
-  return createChat(core, { ...fleetServices(core, env), ...insightServices(core, env) });
+  const fleet = new Fleet(core, async (member) => (await import("../adapters/fleet/ask.ts")).askMember(member, env));
+  return createChat(core, { fleet, tracker: trackerFrom(core, env) });
+}
+
+/** GitHub, if its token is set. */
+export function trackerFrom(core: Core, env: NodeJS.ProcessEnv, stopped?: AbortSignal): Tracker | undefined {
+  const token = env.FRICTION_GITHUB_TOKEN?.trim();
+  const apiUrl = () => core.settings.github.api_url;
+  return token ? gitHubTracker({ token, apiUrl, clock: core.clock, stopped }) : undefined;
 }

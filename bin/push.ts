@@ -14,8 +14,8 @@ import { plainLog } from "./plain-log.ts";
 
 /** About six seconds of waits, enough for a replica to give way to another. */
 const RETRIES = 5;
-/** A hub that takes this long to fail is not waited for again at the end of a job. */
-const PATIENCE = 20 * SECOND;
+/** Retries stop after this long, so that a hub that hangs does not hold up the end of a job. */
+const RETRY_TIME_LIMIT = 20 * SECOND;
 /** How long the last push may take once we are told to stop. */
 const GRACE = 5 * SECOND;
 const PROGRESS_FROM = 5000;
@@ -60,7 +60,7 @@ async function pushOnce({ pusher, log, stopped, report }: Run): Promise<number> 
   let firstFailedAt: number | undefined;
   const goOn = (_: Error, failures: number) => {
     firstFailedAt ??= performance.now();
-    return failures < RETRIES && performance.now() - firstFailedAt < PATIENCE;
+    return failures < RETRIES && performance.now() - firstFailedAt < RETRY_TIME_LIMIT;
   };
   const pushed = await retrying(() => pusher.round(), { goOn, stopped });
   report(pushed);
@@ -101,7 +101,7 @@ function summaryOf({ entries: all, added, sent, taken }: Pushed, url: string): s
 const skippedNotes = ({ skipped }: Pushed) =>
   Object.entries(skipped).map(([path, count]) => `Left out ${plural(count, "line")} of ${path} that held no entry.`);
 
-/** A line for each tenth of a large push. */
+/** Logs a line for each tenth of a large push. */
 function progressTo(log: Log): (sent: number, total: number) => void {
   let last = 0;
   return (sent, total) => {

@@ -42,7 +42,7 @@ export function signatureOf(caller: Caller): string {
   return caller.name === "" || caller.name === caller.id ? tagOf(caller) : `${caller.name} (${tagOf(caller)})`;
 }
 
-/** Goes by the id, since people change their names. */
+/** Compares the id alone, since people change their names. */
 export function isSignatureOf(caller: Caller, signature: string): boolean {
   return signature === tagOf(caller) || signature.endsWith(` (${tagOf(caller)})`);
 }

@@ -18,6 +18,8 @@ import { COMMANDS } from "./table.ts";
 export const TEXT_LIMIT = 4000;
 
 export interface Dispatcher extends Chat {
+  /** The HTTP API uses the same ones, and so shares the fleet's cache. */
+  services: Services;
   answer(text: string, caller: Caller, options?: RunOptions): Promise<Reply>;
 }
 
@@ -41,6 +43,7 @@ export function createChat(core: Core, services: Services): Dispatcher {
   }
 
   return {
+    services,
     async answer(typed, caller, options = {}) {
       try {
         if (typed.length > TEXT_LIMIT)

@@ -5,24 +5,20 @@ import { clip } from "../src/text/clip.ts";
 import { ago } from "../src/text/time.ts";
 import { number, plural, someOf } from "../src/text/words.ts";
 import type { Command } from "./command.ts";
-import { pageNumber, takeOptions } from "./grammar.ts";
+import { onlyAPage } from "./grammar.ts";
 import { PAGE_SIZE, pager } from "./rows.ts";
 
 const MOST_WARNINGS = 5;
 const EXAMPLE = "fleet:\n  members:\n    - { name: builder, url: http://127.0.0.1:7871, token_env: BUILDER_TOKEN }";
 
-export const fleet: Command<{ page?: string }> = {
+export const fleet: Command<number> = {
   name: "fleet",
   usage: "",
   about: "The worst open signals across this server and its fleet's members",
   right: "read",
   operatorsOnly: true,
-  parse(words) {
-    const { options, rest } = takeOptions(words, ["page"]);
-    return rest === "" ? options : undefined;
-  },
-  async run(args, { services, limit, json, now }) {
-    const page = pageNumber(args.page);
+  parse: onlyAPage,
+  async run(page, { services, limit, json, now }) {
     const size = limit ?? (json ? Number.MAX_SAFE_INTEGER : PAGE_SIZE);
     const rollup = await services.fleet.rollup();
     const found = await fleetPage(rollup, { filter: {}, sort: "severe", offset: (page - 1) * size, limit: size });

@@ -102,6 +102,12 @@ export function readFilters(given: Partial<Record<keyof Tests | keyof Narrowings
   return Object.fromEntries([...tests, ...narrowingsIn(given)]);
 }
 
+/** The form of a verb that takes only `page:`. */
+export function onlyAPage(words: string): number | undefined {
+  const { options, rest } = takeOptions(words, ["page"]);
+  return rest === "" ? pageNumber(options.page) : undefined;
+}
+
 /** A date, or a duration back from now. */
 function timeOf(name: string, given: string, now: number): number {
   const date = parseTime(given);

@@ -9,7 +9,7 @@ export function usageOf(command: Command, { prefix }: Context): Reply {
   return reply("usage", [text(usage), note(`${command.about}.`)], { error: usage });
 }
 
-/** Help for the commands of a table, of which it is one. */
+/** The `help` verb. It takes a function, because it is itself in the table that it lists. */
 export function helpFor(commands: () => readonly Command[]): Command<Command | "all"> {
   return {
     name: "help",

@@ -9,7 +9,7 @@ import { FILTERS, parseFilter, takeOptions } from "./grammar.ts";
 import { PAGE_SIZE, pager, quoted, signalRow, skippedWarning } from "./rows.ts";
 
 const JSON_PAGE_SIZE = 100;
-/** What fits in a button beside the verb and the id. */
+/** The longest filter that fits in a button beside the verb and the id. */
 const LONGEST_NARROWING = 60;
 
 export const list: Command<string> = {

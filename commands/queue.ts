@@ -4,7 +4,7 @@ import { heading, reply, rows } from "../src/reply.ts";
 import { ago, NO_TIME, showDuration } from "../src/text/time.ts";
 import { plural } from "../src/text/words.ts";
 import type { Command } from "./command.ts";
-import { pageNumber, takeOptions } from "./grammar.ts";
+import { onlyAPage } from "./grammar.ts";
 import { listingFor } from "./list.ts";
 import { PAGE_SIZE, pager, signalRow, skippedWarning } from "./rows.ts";
 
@@ -13,10 +13,7 @@ export const queue: Command<number> = {
   usage: "",
   about: "Open signals that need a human, oldest first",
   right: "read",
-  parse(words) {
-    const { options, rest } = takeOptions(words, ["page"]);
-    return rest === "" ? pageNumber(options.page) : undefined;
-  },
+  parse: onlyAPage,
   async run(page, context) {
     const { view, now } = context;
     const waiting = waitingForHuman(view);
@@ -24,7 +21,7 @@ export const queue: Command<number> = {
     const signals = waiting.slice((page - 1) * size, page * size);
     const shown = signals.map((signal) => {
       const row = signalRow(signal, context);
-      // Seen once, it has waited for as long as it is old.
+      // For a signal that was seen once, its age would only repeat the time that it has waited.
       if (signal.firstSeen === signal.lastSeen)
         row.notes = row.notes.filter((note) => note !== ago(signal.lastSeen, now));
       if (signal.firstSeen !== NO_TIME) row.notes.push(`waiting ${showDuration(Math.max(0, now - signal.firstSeen))}`);

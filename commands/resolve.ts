@@ -40,7 +40,7 @@ export const resolveText: Command<string> = {
 };
 
 function verbNear(typed: string, { commands }: Context): string | undefined {
-  // In match form "--help" is "-help", one slip from the verb.
+  // The match form of "--help" is "-help", which is one typo away from the verb.
   const word = matchForm(typed);
   const verbs = commands.map(({ name }) => name);
   return word.includes(" ") ? undefined : nearestWord(word, verbs, 1);
@@ -82,7 +82,7 @@ export async function resolveSelection(selection: Selection, reason: string, con
   return triagedReply("Resolved", result, [{ label: "Undo", command: `undo at:${stamp.at}` }, ...offers], context);
 }
 
-/** Resolved noise comes back with its next entry; a mute lasts. */
+/** Offers a mute, because resolved noise comes back with its next entry. */
 function muteOffer({ needle, isNarrowed }: Target, { caller }: Context): Action[] {
   if (needle === undefined || isNarrowed || caller.agent !== undefined) return [];
   return [{ label: "Mute this text", command: `mute text:${needle}` }];

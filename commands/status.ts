@@ -48,7 +48,7 @@ export const status: Command<true> = {
 export async function deliveryWarnings(core: Core): Promise<Block[]> {
   const { destinations, problem } = await deliveryHealth(core);
   const failing = destinations.filter(({ isFailing }) => isFailing);
-  // The stored account may be older than the config.
+  // The stored health may name a destination that has since left the config.
   const named = failing.length > 0 ? allDestinations(core.settings).map(({ id }) => id) : [];
   const messages = failing.filter(({ id }) => named.includes(id)).map(failingMessage);
   return [...messages, ...(problem ? [problem] : [])].map(warning);

@@ -15,7 +15,7 @@ const OFFERED = {
   any: () => true,
 };
 
-/** Ways to finish a command. Enter takes the first, so that is what was typed, or a verb that changes nothing. */
+/** Ways to finish a command. Enter picks the first, so it is always the typed text or a verb that changes nothing. */
 export function suggest(text: string, context: Context): Suggestion[] {
   const typed = text.trim();
   const { verb, words } = splitVerb(typed);

@@ -14,8 +14,9 @@ export interface Target {
   view: View;
   /** Open and resolved. */
   signals: Signal[];
-  /** The text as typed, and in match form. No needle means that ids were given. */
+  /** The text as it was typed. */
   text: string;
+  /** The text in match form. It is absent when ids were given. */
   needle?: string;
   isNarrowed: boolean;
   reason: string;

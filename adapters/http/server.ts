@@ -4,7 +4,6 @@ import { jsonSchemaTransform, validatorCompiler, type ZodTypeProvider } from "fa
 import type { Dispatcher } from "../../commands/dispatch.ts";
 import manifest from "../../package.json" with { type: "json" };
 import type { Core } from "../../src/core.ts";
-import type { Fleet } from "../../src/fleet/fleet.ts";
 import { Hub } from "../../src/hub/hub.ts";
 import { MINUTE } from "../../src/text/time.ts";
 import type { PlatformRoute } from "../platform.ts";
@@ -33,7 +32,6 @@ const PREFIXES = ["/api/plugins/friction", "/api/friction"];
 export interface HttpOptions {
   core: Core;
   chat: Dispatcher;
-  fleet: Fleet;
   operatorToken: string;
   consoleFolder: string;
   platformRoutes?: PlatformRoute[];
@@ -72,7 +70,7 @@ export async function addRoutes(app: App, options: HttpOptions): Promise<void> {
     dropEmptyParameters(api);
     addList(api, core);
     addResolve(api, core);
-    addFleet(api, core, options.fleet);
+    addFleet(api, core, chat.services.fleet);
     addEntries(api, core);
     addEvents(api, core, options.heartbeatMs);
     addCommand(api, chat);

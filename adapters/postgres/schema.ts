@@ -39,7 +39,7 @@ export function refuseNewer(version: number): void {
 }
 
 async function versionOf(query: Query): Promise<number> {
-  // The catalogue's own table, since a lookup by name may answer from a cache that predates our wait for the lock.
+  // This reads pg_tables, since a lookup by name may answer from a cache that is older than our wait for the lock.
   const tables = await query(
     "SELECT FROM pg_tables WHERE tablename = 'friction_head' AND schemaname = ANY (current_schemas(false))",
   );

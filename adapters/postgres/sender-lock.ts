@@ -13,7 +13,7 @@ import {
 } from "./connection.ts";
 import { PostgresState } from "./state.ts";
 
-/** A session that contends for the right to send alerts. Once it has ended it stays so: open another. */
+/** A session that contends for the right to send alerts. It never reconnects, so open another once it has ended. */
 export interface SenderLock {
   /** Takes the lock unless another session has it. */
   tryTake(): Promise<boolean>;

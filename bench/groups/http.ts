@@ -25,10 +25,10 @@ export const http: Group = async function* () {
     ours: list,
     baseline,
     against: "Reread",
-    target: { faster: 200 },
+    target: { faster: 100 },
   };
 
-  const common = { baseline: await medianOf(41, () => timed(bareNode)), against: "node -e 0", target: { faster: 10 } };
+  const common = { baseline: await medianOf(41, () => timed(bareNode)), against: "node -e 0", target: { faster: 20 } };
   for (const [does, fields] of [
     ["records nothing", shellCall("git status")],
     ["records", shellCall("cat README.md")],

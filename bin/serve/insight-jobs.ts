@@ -6,8 +6,8 @@ import { messageOf } from "../../src/errors.ts";
 import { createQueue } from "../../src/files/queue.ts";
 import { cronOf, DigestSchedule } from "../../src/insight/digest-schedule.ts";
 import { IssueSync } from "../../src/insight/issue-sync.ts";
-import type { Tracker } from "../../src/insight/tracker.ts";
 import { MINUTE, showTime } from "../../src/text/time.ts";
+import { trackerFrom } from "../open-chat.ts";
 import { defaultDestinations } from "./destinations.ts";
 import type { Part, Server } from "./server.ts";
 
@@ -44,12 +44,10 @@ function digestBanner(server: Server): string[] {
 }
 
 /** Starts the background jobs: the scheduled digest, and following linked issues. */
-export async function startJobs(
-  server: Server,
-  tracker: Tracker | undefined,
-  stopper: AbortController,
-): ReturnType<Part> {
-  const { core } = server;
+export const startJobs: Part = async (server) => {
+  const { core, env } = server;
+  const stopper = new AbortController();
+  const tracker = trackerFrom(core, env, stopper.signal);
   const schedule = new DigestSchedule(
     core,
     () => defaultDestinations(server),
@@ -74,4 +72,4 @@ export async function startJobs(
       await Promise.all(stops.map((stop) => stop()));
     },
   };
-}
+};

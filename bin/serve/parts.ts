@@ -2,8 +2,8 @@ import { stopPlatforms } from "../../adapters/platforms.ts";
 import type { Core } from "../../src/core.ts";
 import { keepCurrent } from "../../src/keep-current.ts";
 import { plural } from "../../src/text/words.ts";
-import { startInsight } from "../insight.ts";
 import { startAlerts } from "./alerts.ts";
+import { startJobs } from "./insight-jobs.ts";
 import type { Part } from "./server.ts";
 import { startWeb } from "./web.ts";
 
@@ -15,7 +15,7 @@ const connect: Part = async ({ platforms }) => ({
 });
 
 /** Alerts come first, since they refuse to start beside a second server. */
-export const PARTS: Part[] = [startAlerts, follow, startWeb, connect, startInsight];
+export const PARTS: Part[] = [startAlerts, follow, startWeb, connect, startJobs];
 
 function ledgerLines({ backlog }: Core): string[] {
   return backlog.ledgers.map(({ location, store }) => {

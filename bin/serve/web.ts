@@ -5,7 +5,6 @@ import { addRoutes, createApp } from "../../adapters/http/server.ts";
 import { givenName } from "../../src/capture/agent.ts";
 import { pathsFrom } from "../../src/config/paths.ts";
 import { operatorToken } from "../../src/tokens/tokens.ts";
-import { fleetServices } from "../fleet-services.ts";
 import type { Part } from "./server.ts";
 
 const SHORTEST_SAFE_TOKEN = 16;
@@ -19,7 +18,6 @@ export const startWeb: Part = async ({ core, chat, env, platforms }) => {
   await addRoutes(app, {
     core,
     chat,
-    ...fleetServices(core, env),
     operatorToken: token,
     // Once built, this file is in chunks/.
     consoleFolder: fileURLToPath(new URL("../console", import.meta.url)),

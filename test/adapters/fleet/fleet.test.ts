@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { askMember } from "../../../adapters/fleet/ask.ts";
-import { fleetServices } from "../../../bin/fleet-services.ts";
 import { OPERATOR, openProduct } from "../../support/core.ts";
 import { line, makeHome, put, START } from "../../support/home.ts";
 import { member, protoAgent } from "./members.ts";
@@ -8,7 +7,7 @@ import { member, protoAgent } from "./members.ts";
 async function hubOf(members, { home = makeHome(), clock = undefined, ...settings } = {}) {
   home.configure({ fleet: { members: members.map(({ config }) => config) }, ...settings });
   const product = await openProduct(home, { clock });
-  return { ...product, ...fleetServices(product.core, home.env), home };
+  return { ...product, ...product.chat.services, home };
 }
 
 test("members' answers last 30 s, unless they are forced or the members change", async () => {

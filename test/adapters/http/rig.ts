@@ -1,7 +1,6 @@
 import { onTestFinished } from "vitest";
 import { close, listen } from "../../../adapters/http/listen.ts";
 import { addRoutes, createApp } from "../../../adapters/http/server.ts";
-import { fleetServices } from "../../../bin/fleet-services.ts";
 import { createToken } from "../../../src/tokens/tokens.ts";
 import { openProduct } from "../../support/core.ts";
 import { client } from "../../support/http.ts";
@@ -17,7 +16,6 @@ export async function serveHere(home, { clock = undefined, ...options } = {}) {
   await addRoutes(app, {
     core,
     chat,
-    ...fleetServices(core, home.env),
     operatorToken: TOKEN,
     consoleFolder: home.path("console"),
     ...options,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { insightServices } from "../../../bin/insight.ts";
+import { trackerFrom } from "../../../bin/open-chat.ts";
 import { IssueSync } from "../../../src/insight/issue-sync.ts";
 import { CHROMIUM, productOn, sample, TYPO } from "../../commands/insight/backlog.ts";
 import { OPERATOR } from "../../support/core.ts";
@@ -10,7 +10,7 @@ async function filed() {
   const product = await productOn(sample(), { hasToken: true });
   const { home, time } = product;
   await product.say(`file ${product.idOf(CHROMIUM)}`, OPERATOR, { confirmed: true });
-  const syncOf = ({ core }) => new IssueSync(core, insightServices(core, home.env).tracker);
+  const syncOf = ({ core }) => new IssueSync(core, trackerFrom(core, home.env));
   return {
     ...product,
     sync: syncOf(product),
