@@ -49,6 +49,7 @@ markAs("module", "library");
 
 // `friction setup` installs these.
 for (const folder of ["skills", "agents"]) cpSync(join(root, folder), join(outDir, folder), { recursive: true });
+cpSync(join(root, "adapters/hooks/setup/opencode-plugin.js"), join(outDir, "opencode-plugin.js"));
 await buildConsole(outDir);
 
 if (values.types) {

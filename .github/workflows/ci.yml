@@ -24,4 +24,6 @@ jobs:
           node-version: 20
           cache: npm
       - uses: mamba-org/setup-micromamba@v2
+      # The harnesses run in a network namespace, which Ubuntu doesn't let an ordinary user make.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run

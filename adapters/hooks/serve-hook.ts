@@ -6,8 +6,8 @@ import { settingsFor } from "../../src/config/defaults.ts";
 import type { Core } from "../../src/core.ts";
 import { messageOf } from "../../src/errors.ts";
 import { folderName } from "../../src/ledger/parse.ts";
-import { answerHook, type HookOutput } from "./answer-hook.ts";
-import type { HarnessName } from "./harness.ts";
+import { answerHook } from "./answer-hook.ts";
+import type { HarnessName, HookOutput } from "./harness.ts";
 
 export interface ServeHookOptions {
   core: Core;

@@ -1,10 +1,11 @@
-import { McpServer } from "@modelcontextprotocol/server";
+import { CLIENT_INFO_META_KEY, McpServer } from "@modelcontextprotocol/server";
 import { type AgentContext, catchUp, viewOf } from "../../commands/agent/context.ts";
 import { AGENT_TOOLS } from "../../commands/agent/tools.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { type Agent, agentWithToken } from "../../src/capture/agent.ts";
 import { disabledNotice } from "../../src/capture/vent.ts";
 import { triagePrompt } from "../../src/insight/triage-prompt.ts";
+import { callerOf } from "./caller.ts";
 
 export interface McpOptions extends Omit<AgentContext, "agent"> {
   /** A name alone is that of an agent's token. */
@@ -20,8 +21,11 @@ export function createMcpServer({ core, agent, scope, readOnly }: McpOptions): M
   for (const { name, description, isReadOnly, schema, run } of AGENT_TOOLS) {
     if (readOnly && !isReadOnly) continue;
     const annotations = { readOnlyHint: isReadOnly, destructiveHint: false, openWorldHint: false };
-    server.registerTool(name, { description, inputSchema: schema, annotations }, async (input) => {
-      const { text, isError } = await run(context, input);
+    server.registerTool(name, { description, inputSchema: schema, annotations }, async (input, { mcpReq }) => {
+      // A newer client names itself in each request, and an older one when it connects.
+      const client = Object(mcpReq.envelope)[CLIENT_INFO_META_KEY] ?? server.server.getClientVersion();
+      const agent = await callerOf(context, { tool: name, args: input }, String(client?.name), mcpReq._meta);
+      const { text, isError } = await run({ ...context, agent }, input);
       return { content: [{ type: "text", text }], isError };
     });
   }

@@ -1,6 +1,6 @@
 import { readSync } from "node:fs";
 import { answerHook, type HookSurroundings } from "../../adapters/hooks/answer-hook.ts";
-import { HARNESS_NAMES } from "../../adapters/hooks/harness.ts";
+import { fieldsOf, HARNESS_NAMES, PING } from "../../adapters/hooks/harness.ts";
 import { agentFrom } from "../../src/capture/agent.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
 import { codeOf, FrictionError, messageOf } from "../../src/errors.ts";
@@ -14,7 +14,9 @@ export async function hook(invocation: Invocation, given: string | undefined): P
   try {
     const harness = HARNESS_NAMES.find((name) => name === given);
     if (!harness) throw new FrictionError(`Name the harness: friction hook ${HARNESS_NAMES.join("|")}`);
-    const output = await answerHook(harness, parseInput(await readInput()), surroundings(invocation));
+    const input = parseInput(await readInput());
+    const isPing = fieldsOf(input).hook_event_name === PING;
+    const output = isPing ? PING : await answerHook(harness, input, surroundings(invocation));
     if (output) print(JSON.stringify(output));
   } catch (error) {
     warn(error);

@@ -2,11 +2,11 @@ import { agentFrom } from "../../src/capture/agent.ts";
 import { admitToFile, type Vented, vent as ventThrough } from "../../src/capture/vent.ts";
 import type { Vent } from "../../src/capture/vent-line.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
-import { messageOf } from "../../src/errors.ts";
 import { appendLines } from "../../src/ledger/jsonl/append.ts";
 import { EXIT, type Invocation } from "../invocation.ts";
 import { plainLog } from "../plain-log.ts";
 import { print } from "./print.ts";
+import { withWayOut } from "./sandbox.ts";
 import { agentSettings } from "./settings.ts";
 
 /** Those of gptme's vent.py. */
@@ -34,7 +34,7 @@ export async function vent({ env, paths }: Invocation, given: Vent): Promise<num
     else log.info(text);
     return EXIT_CODES[outcome];
   } catch (error) {
-    log.error(messageOf(error));
+    log.error(withWayOut(error, "vent"));
     return EXIT.failed;
   }
 }

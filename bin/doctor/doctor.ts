@@ -10,6 +10,7 @@ import { EXIT, type Invocation } from "../invocation.ts";
 import { openCore } from "../open-core.ts";
 import { plainLog } from "../plain-log.ts";
 import { checkDestinations, checkPlatforms, sendTests } from "./destinations.ts";
+import { checkHooks } from "./hooks.ts";
 import { checkSettings } from "./settings.ts";
 import { checkLedgers, checkState } from "./storage.ts";
 
@@ -60,6 +61,7 @@ async function examine(invocation: Invocation, { sendTest }: DoctorFlags): Promi
       ...checkLedgers(core),
       ...(await checkState(core)),
       ...(await checkSettings(core.settings, env)),
+      ...(await checkHooks(invocation)),
       ...(await checkPlatforms(core.settings, env)),
       ...(await (sendTest ? sendTests(core, env) : checkDestinations(core, env))),
     ];

@@ -12,12 +12,13 @@ export function capturedReports(call: ToolCall, reached?: Report, failure?: Fail
   const reports: Report[] = [];
   if (reached) reports.push({ ...reached, detail: asDetail(args) });
   if (failure) {
-    const { type, text, kind, severity } = failure;
+    const { type, text, kind, severity, owner } = failure;
     const named = typeof args === "object" && !Array.isArray(args) && !(args && "error" in args) ? args : { args };
     reports.push({
       summary: `tool '${tool}' raised ${type}`,
       kind,
       severity,
+      owner,
       detail: asDetail({ error: withoutContents(text), ...named }),
     });
   }

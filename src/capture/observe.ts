@@ -2,16 +2,21 @@ import type { FrictionSettings } from "../config/schema.ts";
 import type { Report } from "../ledger/compose.ts";
 import type { State } from "../state/state.ts";
 import type { Agent } from "./agent.ts";
-import { reachOf, reachReport } from "./escape-hatch.ts";
-import { type ErrorText, reportedFailure } from "./failure.ts";
+import { capture, type Run } from "./capture.ts";
+import type { Tries } from "./loops.ts";
 import { memo, recall, revise } from "./memo.ts";
-import { isFileTool, type ToolCall, type Toolset } from "./toolset.ts";
+import type { Call, ToolCall, Toolset } from "./toolset.ts";
 
-/** What a harness says has happened. */
+/** What a harness says has happened. The model is told whatever `observe` returns for a turn, calls or the end. */
 export type Happening =
-  | ({ type: "call" /** The same when one call is reported again. */; id: string; error?: ErrorText } & ToolCall)
   | { type: "turn" /** The context holds nothing that we sent before. */; isFresh: boolean }
-  | { type: "compaction" };
+  | { type: "calls"; calls: Call[] /** Tells apart the subagents of one session. */; subagent?: string }
+  /** The agent means to stop. Any text holds it for another step. */
+  | { type: "end" }
+  /** The context has lost what we sent. */
+  | { type: "reset" }
+  /** One of our own MCP tools is about to be called. */
+  | ({ type: "our-call" } & ToolCall);
 
 /** What a hook works with. Each part is loaded when asked for, and most calls ask for none. */
 export interface Surroundings {
@@ -26,63 +31,78 @@ export interface Surroundings {
 
 const TOOLS_SEEN = memo<true>("tools-seen");
 const STATES_SENT = memo<string>("working-states-sent");
+const TRIES = memo<Tries>("failed-tries");
 
-/** Captures a call's friction. At the start of a turn, returns the working state unless the agent has it already. */
+/** Captures friction, and returns what the agent is to be told, or "". */
 export async function observe(happening: Happening, toolset: Toolset, around: Surroundings): Promise<string> {
-  if (happening.type === "call") {
-    await noteTool(happening.tool, toolset, around).catch(around.warn);
-    await capture(happening, toolset, around);
-    return "";
+  switch (happening.type) {
+    case "turn":
+      return newState(happening.isFresh, around);
+    case "calls":
+      return captureCalls(happening.calls, runOf(toolset, happening.subagent, around), around);
+    case "end":
+      return "";
+    case "reset":
+      await noteSent("", around.agent(), around);
+      return "";
+    case "our-call":
+      await (await import("./callers.ts")).noteCaller(await around.state(), around.agent(), happening);
+      return "";
   }
+}
+
+async function captureCalls(calls: Call[], run: Run, around: Surroundings): Promise<string> {
+  const captured = [];
+  for (const call of calls) captured.push(await capture(call, run));
+  const reports = captured.flatMap(({ reports }) => reports);
+  if (reports.length > 0) await around.record(around.agent(), reports);
+  return captured.some(({ isLoop }) => isLoop) ? (await import("./loops.ts")).LOOP_NOTICE : "";
+}
+
+const agentKey = ({ name, repo }: Agent) => `${name}/${repo}`;
+
+/** A state folder that can't be used costs these notes, and never an entry. */
+function runOf(toolset: Toolset, subagent: string | undefined, around: Surroundings): Run {
+  const settings = () => around.settings(around.agent());
+  const toolKey = (tool: string) => [around.agent().harness, tool, agentKey(around.agent())].join("/");
+  const triesKey = () => [agentKey(around.agent()), around.agent().sessionId, subagent].join("/");
+  const withState = <T>(work: (state: State) => Promise<T>) => around.state().then(work).catch(around.warn);
+  const hasUsed = async (tool: string) =>
+    (await withState((state) => recall(state, TOOLS_SEEN, toolKey(tool)))) === true;
+  return {
+    get sessionId() {
+      return around.agent().sessionId;
+    },
+    toolset,
+    settings,
+    hasUsed,
+    async noteUse(tool) {
+      if ((await hasUsed(tool)) || !(await settings()).enabled) return;
+      await withState((state) => revise(state, TOOLS_SEEN, toolKey(tool), () => true as const));
+    },
+    reviseTries: (change) => withState((state) => revise(state, TRIES, triesKey(), (tries) => change(tries ?? []))),
+    forgetTries: () =>
+      withState(async (state) => {
+        if (await recall(state, TRIES, triesKey())) await revise(state, TRIES, triesKey(), () => undefined);
+      }),
+  };
+}
+
+/** The working state, unless the agent has it already. */
+async function newState(isFresh: boolean, around: Surroundings): Promise<string> {
   const agent = around.agent();
-  const block = happening.type === "turn" ? await around.workingState(agent) : "";
+  const block = await around.workingState(agent);
   const isNews = await noteSent(block, agent, around).catch((error) => {
     around.warn(error);
     return true;
   });
-  return isNews || (happening.type === "turn" && happening.isFresh) ? block : "";
-}
-
-async function capture(call: Happening & { type: "call" }, toolset: Toolset, around: Surroundings): Promise<void> {
-  const reach = await reachOf(call, toolset);
-  const failure = call.error && reportedFailure(call.tool, call.error, toolset);
-  if (!reach && !failure) return;
-
-  const agent = around.agent();
-  const present = [...toolset.always];
-  for (const tool of reach?.type === "shell" ? reach.betterTools : []) {
-    if (!present.includes(tool) && (await wasSeen(tool, agent, around).catch(around.warn))) present.push(tool);
-  }
-  const settings = await around.settings(agent);
-  const reached = reach && reachReport(call.tool, reach, settings, present);
-  if (!settings.enabled || (!reached && !failure)) return;
-
-  const [{ capturedReports }, { digest }] = await Promise.all([import("./captured.ts"), import("./digest.ts")]);
-  const reports = capturedReports(call, reached, failure);
-  const idOf = ({ summary }: Report) => call.id && digest(agent.name, agent.sessionId ?? "", call.id, summary);
-  await around.record(
-    agent,
-    reports.map((report) => ({ ...report, id: idOf(report) || undefined })),
-  );
-}
-
-const toolKey = (tool: string, { name, harness }: Agent) => `${harness}/${tool}/${name}`;
-
-async function wasSeen(tool: string, agent: Agent, around: Surroundings): Promise<boolean> {
-  return (await recall(await around.state(), TOOLS_SEEN, toolKey(tool, agent))) === true;
-}
-
-async function noteTool(tool: string, toolset: Toolset, around: Surroundings): Promise<void> {
-  if (toolset.always.includes(tool) || !isFileTool(tool, toolset)) return;
-  const agent = around.agent();
-  if ((await wasSeen(tool, agent, around)) || !(await around.settings(agent)).enabled) return;
-  await revise(await around.state(), TOOLS_SEEN, toolKey(tool, agent), () => true as const);
+  return isNews || isFresh ? block : "";
 }
 
 /** Whether this differs from the block that the session got last. */
 async function noteSent(block: string, { name, sessionId }: Agent, around: Surroundings): Promise<boolean> {
   if (!sessionId) return true;
-  // Not `digest`: these need only differ, and importing node:crypto would add a tenth to every turn.
+  // These hashes need only differ, and the node:crypto that `digest` imports would add a tenth to every turn.
   const [state, { hashText }] = await Promise.all([around.state(), import("../ledger/hash.ts")]);
   const [key, sent] = [`${hashText(`${name}\0${sessionId}`)}`, block === "" ? undefined : `${hashText(block)}`];
   if ((await recall(state, STATES_SENT, key)) === sent) return false;

@@ -16,6 +16,21 @@ export interface ToolCall {
   args: unknown;
 }
 
+/** All that a harness says about a failed call. */
+export interface ErrorText {
+  text: string;
+  exitCode?: number;
+  /** The harness's own name for the error, such as `file_too_large`. */
+  code?: string;
+}
+
+/** A call that has ended. */
+export interface Call extends ToolCall {
+  /** The same when one call is reported again; "" if the harness gives it none. */
+  id: string;
+  error?: ErrorText;
+}
+
 export const USUAL_TOOLSET: Toolset = {
   shells: [],
   jobs: {
@@ -36,3 +51,7 @@ export const isShell = (tool: string, { shells }: Toolset): boolean =>
 
 export const isFileTool = (tool: string, { jobs }: Toolset): boolean =>
   Object.values(jobs).some((tools) => tools.includes(tool));
+
+/** A refused vent or a resolve that matches nothing is an answer, not friction. */
+export const ourToolIn = (tool: string): string | undefined =>
+  /^(?:mcp_+\w*?)?friction_+((?:record|resolve|merge)_friction|friction_review|vent)$/.exec(tool)?.[1];

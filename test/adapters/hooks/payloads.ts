@@ -20,6 +20,18 @@ export const claude = {
     error,
     is_interrupt,
   }),
+  refused: (tool_name: string, tool_input: Record<string, unknown>, error: string) => ({
+    ...session,
+    hook_event_name: "PostToolBatch" as const,
+    tool_calls: [
+      {
+        tool_name,
+        tool_input,
+        tool_use_id: `toolu_${calls++}`,
+        tool_response: `<tool_use_error>${error}</tool_use_error>`,
+      },
+    ],
+  }),
 };
 
 export const codex = {

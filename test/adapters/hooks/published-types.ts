@@ -1,17 +1,19 @@
 // Compiled by .ci/check-hook-types, which fetches the declarations, and never run.
 import type {
   HookJSONOutput,
+  PostToolBatchHookInput,
   PostToolUseFailureHookInput,
   PostToolUseHookInput,
   SessionStartHookInput,
   UserPromptSubmitHookInput,
 } from "../../../.build/harness-types/claude-code/sdk.js";
 import type * as Gemini from "../../../.build/harness-types/gemini/dist/src/hooks/types.js";
-import type { HookOutput } from "../../../adapters/hooks/answer-hook.ts";
+import type { HookOutput } from "../../../adapters/hooks/harness.ts";
 import { claude, gemini } from "./payloads.ts";
 
 claude.start("compact") satisfies SessionStartHookInput;
 claude.prompt() satisfies UserPromptSubmitHookInput;
+claude.refused("Edit", {}, "No") satisfies PostToolBatchHookInput;
 claude.used("Bash", {}) satisfies PostToolUseHookInput;
 claude.failed("Bash", {}, "Exit code 1") satisfies PostToolUseFailureHookInput;
 
@@ -19,7 +21,7 @@ claude.failed("Bash", {}, "Exit code 1") satisfies PostToolUseFailureHookInput;
 type Extra = Exclude<keyof ReturnType<typeof claude.failed>, keyof PostToolUseFailureHookInput>;
 null as Extra satisfies never;
 
-declare const output: HookOutput["hookSpecificOutput"];
+declare const output: Extract<HookOutput, { hookSpecificOutput: unknown }>["hookSpecificOutput"];
 ({ hookSpecificOutput: { ...output, hookEventName: "SessionStart" } }) satisfies HookJSONOutput;
 ({ hookSpecificOutput: { ...output, hookEventName: "UserPromptSubmit" } }) satisfies HookJSONOutput;
 

@@ -30,12 +30,12 @@ test.each([
   [
     "claude-code",
     claude.failed("Bash", { command: "jq ." }, "Exit code 127\njq: command not found"),
-    "minor harness tool 'Bash' raised CommandNotFound",
+    "minor harness tool 'Bash' raised CommandNotFound: jq",
   ],
   [
     "claude-code",
     claude.failed("Bash", { command: "make" }, "Exit code 143\nCommand timed out after 2m 0s"),
-    "major harness tool 'Bash' raised TimeoutError",
+    "major harness tool 'Bash' raised TimeoutError: make",
   ],
   [
     "claude-code",
@@ -43,17 +43,20 @@ test.each([
     "minor model tool 'Read' raised FileNotFound",
   ],
   ["claude-code", claude.failed("WebFetch", {}, "timed out", true), undefined],
+  ["claude-code", claude.refused("Nope", {}, "No such tool available"), "minor model tool 'Nope' raised UnknownTool"],
+  ["claude-code", claude.refused("Bash", { command: "cat a" }, "Cancelled: parallel tool call errored"), undefined],
   ["claude-code", claude.failed("mcp__friction__vent", {}, "Not recorded"), undefined],
   [
     "codex",
     codex.used("Bash", { command: "sed -i s/a/b/ f" }),
     "minor harness used `sed` via Bash — apply_patch does this",
   ],
-  ["codex", codex.used("Bash", { command: "cat a" }), undefined],
+  ["codex", codex.used("Bash", { command: "cat a" }, "bash: line 1: jq: command not found\n"), undefined],
+  ["codex", codex.used("Bash", { command: "grep jq log" }, "bash: line 1: jq: command not found\n"), undefined],
   [
     "codex",
     codex.used("Bash", { command: "jq" }, "/bin/bash: line 1: jq: command not found\n"),
-    "minor harness tool 'Bash' raised CommandNotFound",
+    "minor harness tool 'Bash' raised CommandNotFound: jq",
   ],
   [
     "codex",
@@ -74,7 +77,7 @@ test.each([
   [
     "gemini",
     gemini.used("run_shell_command", { command: "jq" }, shell("Output: no\nExit Code: 127")),
-    "minor harness tool 'run_shell_command' raised CommandNotFound",
+    "minor harness tool 'run_shell_command' raised CommandNotFound: jq",
   ],
   [
     "gemini",
@@ -132,4 +135,38 @@ test("Gemini CLI's context is reset by a manual compression only", async () => {
   expect(await send(gemini.prompt())).toBeUndefined();
   await send(gemini.compress("manual"));
   expect([block, await send(gemini.prompt())]).toEqual(Array(2).fill(expect.stringContaining("no key")));
+});
+
+test("an expired credential waits for the operator", async () => {
+  const { send, home } = await open("claude-code");
+  await send(claude.failed("Bash", { command: "aws s3 ls" }, "Exit code 255\nprivate\nAn error (ExpiredToken)"));
+  expect(home.entries()).toMatchObject([{ severity: "major", resolution_owner: "operator" }]);
+  expect(home.entries()[0].detail).not.toContain("private");
+});
+
+const redTest = (why = "1 failed") =>
+  claude.failed(
+    "Bash",
+    { command: "npm test", description: `${Math.random()}` },
+    `Exit code 1\n${why} in ${Date.now()} ms`,
+  );
+
+test("the third like failure is a loop, which is recorded and told once", async () => {
+  const { send, recorded } = await open("claude-code");
+  const first = redTest();
+  for (const payload of [first, first, claude.used("Read", {}), redTest(), { ...redTest(), agent_id: "helper" }])
+    expect(await send(payload)).toBeUndefined();
+  expect(await send(redTest())).toContain("You are looping");
+  expect(await send(redTest())).toBeUndefined();
+  expect(recorded()).toEqual(["minor model looped on tool 'Bash', failing the same way three times: npm"]);
+});
+
+test.each([
+  ["an edit", claude.used("Edit", {})],
+  ["an edit through the shell", claude.used("Bash", { command: "sed -i s/a/b/ f" })],
+  ["another error", redTest("no such module")],
+])("%s between the tries is no loop", async (_, between) => {
+  const { send, recorded } = await open("claude-code");
+  for (const payload of [redTest(), redTest(), between, redTest()]) expect(await send(payload)).toBeUndefined();
+  expect(recorded().join()).not.toContain("looped");
 });

@@ -29,9 +29,7 @@ test.each([
   ["grep -rn x src", "grep", "search_files"],
   ["/usr/bin/find . -name x", "find", "find_files"],
   ["tail -n 5 log", "tail", "read_file"],
-  ["tail -f log", "tail", "read_file"],
-  ["find . -name x -delete", "find", "find_files"],
-  ["find . -exec wc {} +", "find", "find_files"],
+  ["cat f | grep x", "cat", "read_file"],
   ["echo hi > f", "echo", "write_file"],
   ["printf x 1>> f", "printf", "write_file"],
   ["cat a 2> errors", "cat", "read_file"],
@@ -52,6 +50,14 @@ test("a heredoc's text is not read as commands, and a list is a program's argume
 });
 
 test.each([
+  "cat dump.sql | psql",
+  "cat dump.sql | grep -v x | sudo psql",
+  "tail -f app.log",
+  "tail -n 5 -F app.log",
+  "head -n 5 a > b",
+  "grep -l x . | xargs rm",
+  "find . -name x -delete",
+  "find . -exec wc {} +",
   "echo hi",
   "echo hi >&2",
   "echo hi > /dev/stderr",
