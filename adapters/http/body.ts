@@ -10,7 +10,7 @@ declare module "fastify" {
     cutsBulk?: boolean;
   }
   interface FastifyRequest {
-    /** The body as it was sent, for what parsing would change. */
+    /** The body as it was sent. Parsing would change some values, such as long numbers. */
     json: string;
   }
 }

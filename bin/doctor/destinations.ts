@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Finding } from "../../adapters/platform.ts";
+import { type Finding, failed, passed } from "../../adapters/platform.ts";
 import { ADAPTERS, hasAnyVariable, loadPlatforms, stopPlatforms } from "../../adapters/platforms.ts";
 import { deliveryHealth, PASSING_FIX } from "../../src/alerts/health.ts";
 import { testMessage } from "../../src/alerts/message.ts";
@@ -21,13 +21,13 @@ export async function checkPlatforms(settings: Settings, env: NodeJS.ProcessEnv)
     const findings = await (await ADAPTERS[type]()).check(settings, env, channels);
     if (operators.length > 0) return findings;
     const text = `Nobody is named in ${type}.operators, so nobody can resolve or mute there`;
-    return [...findings, { ok: false, text, fix: `Add your user id to ${type}.operators in the config.` }];
+    return [...findings, failed(text, `Add your user id to ${type}.operators in the config.`)];
   });
   const findings = (await Promise.all(checks)).flat();
-  if (findings.length === 0) return [{ ok: true, text: "No chat platform is set, so alerts print on the terminal" }];
+  if (findings.length === 0) return [passed("No chat platform is set, so alerts print on the terminal")];
   if (destinations.length > 0) return findings;
   const fix = `Set ${CHANNEL_KEYS} or alerts.routes in the config.`;
-  return [...findings, { ok: false, text: "No channel gets alerts", fix }];
+  return [...findings, failed("No channel gets alerts", fix)];
 }
 
 /** What can be told without sending: each webhook's secret, and what the server last met with. */
@@ -35,15 +35,14 @@ export async function checkDestinations(core: Core, env: NodeJS.ProcessEnv): Pro
   const health = await deliveryHealth(core);
   return allDestinations(core.settings).flatMap((to): Finding[] => {
     const integration = to.type === "webhook" && integrationOf(to, { core, env, platforms: {}, screen: undefined });
-    if (integration && "fix" in integration)
-      return [{ ok: false, text: `${to.name}: ${integration.error}`, fix: integration.fix }];
+    if (integration && "fix" in integration) return [failed(`${to.name}: ${integration.error}`, integration.fix)];
     const stuck = health.destinations.find(({ id, isFailing, waiting }) => id === to.id && isFailing && waiting > 0);
     if (stuck?.lastError) {
       const { at, error, fix = PASSING_FIX } = stuck.lastError;
-      return [{ ok: false, text: `${to.name} has ${stuck.waiting} waiting: ${error} (${ago(at, core.clock())})`, fix }];
+      return [failed(`${to.name} has ${stuck.waiting} waiting: ${error} (${ago(at, core.clock())})`, fix)];
     }
     const signing = to.secretEnv ? `signed with ${to.secretEnv}` : "unsigned, as its route names no secret_env";
-    return integration ? [{ ok: true, text: `${to.name} is ${signing} (--send-test calls it)` }] : [];
+    return integration ? [passed(`${to.name} is ${signing} (--send-test calls it)`)] : [];
   });
 }
 
@@ -51,7 +50,7 @@ export async function checkDestinations(core: Core, env: NodeJS.ProcessEnv): Pro
 export async function sendTests(core: Core, env: NodeJS.ProcessEnv): Promise<Finding[]> {
   const destinations = allDestinations(core.settings);
   if (destinations.length === 0) {
-    return [{ ok: false, text: "There is nowhere to send a test", fix: "Name a channel or a route in the config." }];
+    return [failed("There is nowhere to send a test", "Name a channel or a route in the config.")];
   }
   const chat = openChat(core, env);
   const platforms = await loadPlatforms({ chat, settings: () => core.settings, env, log: core.log });
@@ -59,9 +58,9 @@ export async function sendTests(core: Core, env: NodeJS.ProcessEnv): Promise<Fin
     const integration = integrationOf(to, { core, env, platforms, screen: undefined });
     const post = { ...testMessage(core.clock()), key: randomBytes(12).toString("hex") };
     const result = "post" in integration ? await integration.post(to.channel, post) : integration;
-    if (!("error" in result)) return { ok: true, text: `${to.name} took a test alert` };
+    if (!("error" in result)) return passed(`${to.name} took a test alert`);
     const fix = "fix" in result ? result.fix : "Check the network and the service, and try again.";
-    return { ok: false, text: `${to.name} did not take a test alert: ${result.error}`, fix };
+    return failed(`${to.name} did not take a test alert: ${result.error}`, fix);
   }
   try {
     return await Promise.all(destinations.map(sendTo));

@@ -4,10 +4,13 @@ import type { Integration, Notifier } from "../../src/alerts/notifier.ts";
 import { type Destination, defaultChannels, TERMINAL } from "../../src/alerts/routing.ts";
 import type { Server } from "./server.ts";
 
-type Ways = Pick<Server, "core" | "env" | "platforms" | "screen">;
+type Senders = Pick<Server, "core" | "env" | "platforms" | "screen">;
 
 /** The notifier that reaches a destination from this process. */
-export function integrationOf({ type, secretEnv }: Destination, { core, env, platforms, screen }: Ways): Integration {
+export function integrationOf(
+  { type, secretEnv }: Destination,
+  { core, env, platforms, screen }: Senders,
+): Integration {
   if (type === "webhook") return webhookIntegration({ secretEnv, env, clock: core.clock });
   if (type === "terminal") return screen ?? { status: "refused", error: "no terminal", fix: "Serve with --chat." };
   const fix = `Set ${missingVariables(type, env)}, then restart. "friction setup ${type}" has the steps.`;
@@ -15,7 +18,7 @@ export function integrationOf({ type, secretEnv }: Destination, { core, env, pla
 }
 
 /** Each platform's default channel and the terminal, as far as they can be reached with the settings now in force. */
-export function defaultDestinations(server: Ways): { name: string; channel: string; notifier: Notifier }[] {
+export function defaultDestinations(server: Senders): { name: string; channel: string; notifier: Notifier }[] {
   return [...defaultChannels(server.core.settings), TERMINAL].flatMap((destination) => {
     const integration = integrationOf(destination, server);
     return "post" in integration

@@ -6,7 +6,7 @@ import { Screen } from "../../adapters/terminal/screen.ts";
 import { givenName } from "../../src/capture/agent.ts";
 import { PLATFORM_NAMES } from "../../src/config/platforms.ts";
 import { isFirstToHear } from "../../src/hub/first-to-hear.ts";
-import type { Log } from "../../src/log.ts";
+import { type Log, logTo } from "../../src/log.ts";
 import { inert } from "../../src/text/inert.ts";
 import { mask } from "../../src/text/secrets.ts";
 import { EXIT, type Invocation } from "../invocation.ts";
@@ -74,6 +74,5 @@ function serverLog(screen: Screen): Log {
     { base: undefined, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
     process.stderr,
   );
-  const at = (level: keyof Log) => (message: string) => logger[level](inert(mask(message)));
-  return { info: at("info"), warn: at("warn"), error: at("error") };
+  return logTo((level, message) => logger[level](inert(mask(message))));
 }
