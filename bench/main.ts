@@ -11,7 +11,7 @@ import { hub } from "./groups/hub.ts";
 import { alert, memory, platforms, start } from "./groups/server.ts";
 import { soak } from "./groups/soak.ts";
 import { figure, type Group, judge } from "./measure.ts";
-import { themeQuality } from "./theme-quality.ts";
+import { readLabelled, themeQuality } from "./theme-quality.ts";
 
 const GROUPS: Record<string, Group> = {
   overview,
@@ -71,5 +71,5 @@ function runAll(names: string[]): void {
 
 const asked = process.argv.slice(2);
 if (process.env.BENCH_SCRATCH) await runGroup(GROUPS[asked[0] as string] as Group);
-else if (asked[0] === "quality") console.log(await themeQuality(asked[1] ?? ""));
+else if (asked[0] === "quality") console.log(await themeQuality(await readLabelled(asked[1] ?? "")));
 else runAll(asked.length > 0 ? asked : Object.keys(GROUPS).filter((name) => !LONG.includes(name)));

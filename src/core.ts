@@ -20,6 +20,8 @@ import type { Log } from "./log.ts";
 import { fileState } from "./state/file-state.ts";
 import type { State } from "./state/state.ts";
 import type { Clock } from "./text/time.ts";
+import { Merges } from "./themes/merges.ts";
+import { Themes } from "./themes/themes.ts";
 
 export interface CoreOptions {
   paths: Paths;
@@ -42,6 +44,8 @@ export class Core {
   readonly state: State;
   readonly history: History;
   readonly backlog: Backlog;
+  readonly merges: Merges;
+  readonly themes: Themes;
   readonly ledgerSet: LedgerSet;
   readonly majorCopies: MajorCopies;
   /** The rules in force at the last `catchUp`. */
@@ -59,6 +63,13 @@ export class Core {
       log,
       clock,
     );
+    this.merges = new Merges(this.backlog, this.history);
+    this.themes = new Themes(this.backlog, this.merges, log);
+    const tellThemes = (subjects: Subject[]) => {
+      this.merges.changed(subjects);
+      this.themes.changed(subjects);
+    };
+    this.onMutes(tellThemes);
     this.majorCopies = new MajorCopies(this.backlog, this.state, log);
     const options = { log, spareFolder: paths.state, stallMs: hurried?.stallMs };
     this.ledgerSet = new LedgerSet(
@@ -68,6 +79,7 @@ export class Core {
     config.onChange(() => {
       if (config.problem) return log.error(`${config.problem}\nThe last good settings stay in force.`);
       this.backlog.regrade();
+      tellThemes([...this.backlog.signals.all.keys()]);
       return this.findLedgers();
     });
   }

@@ -43,7 +43,7 @@ function digestBanner(server: Server): string[] {
   }
 }
 
-/** Starts the background jobs: the scheduled digest, and following linked issues. */
+/** Starts the background jobs: grouping, the scheduled digest, and following linked issues. */
 export const startJobs: Part = async (server) => {
   const { core, env } = server;
   const stopper = new AbortController();
@@ -56,6 +56,7 @@ export const startJobs: Part = async (server) => {
       return digestPost(new View(core.backlog), period);
     },
   );
+  const stopGrouping = core.themes.keepCurrent();
   // A timer stands still while the machine sleeps, so none is set for long.
   const stops = [repeat(core, stopper.signal, async () => Math.min(MINUTE, await schedule.pass()))];
   if (tracker) {
@@ -69,6 +70,7 @@ export const startJobs: Part = async (server) => {
     banner: [...digestBanner(server), ...(tracker && repo ? [`GitHub: filing and following issues in ${repo}`] : [])],
     async stop() {
       stopper.abort();
+      stopGrouping();
       await Promise.all(stops.map((stop) => stop()));
     },
   };

@@ -34,6 +34,17 @@ export class View {
     return this.#inScope(where ? all.filter(({ subject }) => where(subject)) : all);
   }
 
+  /** Whether every entry is in view. */
+  get isWhole(): boolean {
+    return this.#scope === undefined;
+  }
+
+  /** The signals of these subjects as they are now, without any that has gone or is out of view. */
+  of(subjects: Iterable<Subject>): Signal[] {
+    const signals = Array.from(subjects, (subject) => this.backlog.signals.all.get(subject));
+    return this.#inScope(signals.filter((signal) => signal !== undefined));
+  }
+
   /** Every signal whose id starts like this. */
   withId(prefix: string): Signal[] {
     return this.#inScope(this.backlog.signals.withId(prefix));

@@ -25,9 +25,21 @@ interface Details {
   mute: { rules: MuteRule[]; until?: number };
   unmute: { rules: MuteRule[] };
   undo: { undoes: string };
+  merge: AboutThemes;
+  /** `from` is what else was in its theme. */
+  split: AboutThemes & { from: string[] };
+  title: AboutThemes & { title: string };
   /** Entries of a machine that a hub has seen gain or lose a stamp, and so must tell that machine about. */
   sync: { machine: string; change: "resolve" | "reopen"; stamp: Stamp; keys: PackedKeys };
 }
+
+/** A theme's whole id, without the "t", and some of its signals, so that the id outlives any one of them. */
+export interface ThemeAnchor {
+  id: string;
+  signals: string[];
+}
+
+type AboutThemes = { themes: ThemeAnchor[]; byAgent?: boolean };
 
 export type Kind = keyof Details;
 export type Stored<K extends Kind = Kind> = { [T in K]: { type: T } & Common & Details[T] }[K];
@@ -57,6 +69,18 @@ export const KINDS: { [K in Kind]: Traits<K> } = {
   },
   unmute: { isWhole: ({ rules }) => rules.every(isRule), describe: () => "Unmuted" },
   undo: { isWhole: ({ undoes }) => areText(undoes), describe: () => "Undone", isFinal: true },
+  merge: {
+    isWhole: ({ themes }) => themes.every(isAnchor),
+    describe: ({ signals }) => `Merged as one of ${signals.length} signals`,
+  },
+  split: {
+    isWhole: ({ themes, from }) => themes.every(isAnchor) && from.every((id) => areText(id)),
+    describe: () => "Split from its theme",
+  },
+  title: {
+    isWhole: ({ themes, title }) => themes.every(isAnchor) && areText(title),
+    describe: ({ title }) => `Its theme was titled “${title}”`,
+  },
   sync: {
     isWhole: ({ machine, stamp, keys }) => isStamp(stamp) && areText(machine, keys),
     describe: () => "Sent to a machine",
@@ -76,6 +100,7 @@ export interface MuteRule {
 
 const areText = (...values: unknown[]) => values.every((value) => typeof value === "string");
 const isStamp = ({ at, by, reason }: Stamp) => areText(at, by, reason);
+const isAnchor = ({ id, signals }: ThemeAnchor) => areText(id, ...signals);
 const isRule = ({ type, value, label }: MuteRule) => (type === "signal" || type === "text") && areText(value, label);
 
 /** Keys in base64, which takes two thirds of the room of their digits and needs no parsing until they are wanted. */

@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { pairwiseQuality, themeQuality } from "../../bench/theme-quality.ts";
+import { pairwiseQuality, readLabelled, themeQuality } from "../../bench/theme-quality.ts";
 
 async function labelledFile(rows) {
   const folder = await mkdtemp(join(tmpdir(), "theme-quality-"));
@@ -22,12 +22,13 @@ test("scores a labelled file", async () => {
     { text: "The registry certificate expired", family: "tls" },
     { text: "Expired certificate on the registry", family: "tls" },
     { text: "Pulling images stops at the handshake", family: "tls" },
-    { text: "Screenshots are blank", family: "display" },
+    { text: "Screenshots are blank", family: null },
   ]);
-  expect(await themeQuality(path)).toEqual({ precision: 1, recall: 1 / 3, f1: 0.5 });
+  const half = { precision: 1, recall: 1 / 3, f1: 0.5 };
+  expect(await themeQuality(await readLabelled(path))).toEqual({ unaided: half, inFirstThree: 0.5, confirmed: half });
 });
 
 test("names a line that has no family", async () => {
   const path = await labelledFile([{ text: "a", family: "b" }, { text: "c" }]);
-  await expect(themeQuality(path)).rejects.toThrow(`${path}:2`);
+  await expect(readLabelled(path)).rejects.toThrow(`${path}:2`);
 });

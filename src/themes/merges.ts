@@ -1,0 +1,187 @@
+import type { Backlog } from "../backlog/backlog.ts";
+import type { Signal, Subject } from "../backlog/signal.ts";
+import { compareAge, signalOf } from "../backlog/tally.ts";
+import { View } from "../backlog/view.ts";
+import type { History } from "../history/history.ts";
+import { DECIDED, type Decided } from "./decided.ts";
+import { Leaders } from "./leaders.ts";
+import { patternOf } from "./pattern.ts";
+
+const WORST = 10;
+
+function keyOf({ kind, summary }: Subject): string | undefined {
+  const pattern = patternOf(summary);
+  return pattern && `${kind} ${pattern}`;
+}
+
+/**
+ * Which signals are known to be one problem, because someone said so or because their summaries have one pattern. It
+ * needs no grouping, so it always answers at once. It does no work until it is first asked.
+ */
+export class Merges {
+  readonly #backlog: Backlog;
+  readonly #history: History;
+  readonly #whole: View;
+  #byPattern: Map<string, Set<Subject>> | undefined;
+  /** The sets of two or more. Undefined when they have to be found afresh. */
+  #sets: Map<Subject, Subject[]> | undefined;
+  #seen: { decided: Decided; count: number } | undefined;
+  #version = 0;
+  /** Each set as one signal, for the whole backlog. */
+  readonly #asOne = new WeakMap<readonly Subject[], Signal | undefined>();
+  readonly #worst: Leaders<Subject, Signal>;
+
+  constructor(backlog: Backlog, history: History) {
+    [this.#backlog, this.#history, this.#whole] = [backlog, history, new View(backlog)];
+    this.#worst = new Leaders(
+      WORST,
+      this.#whole.order(),
+      () => backlog.signals.all.keys(),
+      (subject) => this.#rowOf(this.#whole, subject),
+    );
+  }
+
+  get decided(): Decided {
+    return this.#history.fold(DECIDED);
+  }
+
+  /** Changes whenever a decision does, or a set does in any way but by gaining a new signal. */
+  get version(): number {
+    this.#current();
+    return this.#version;
+  }
+
+  /** The signal and all that are merged with it, in any view and in no order. */
+  setOf(subject: Subject): readonly Subject[] {
+    return this.#current().get(subject) ?? [subject];
+  }
+
+  /** The same as if no agent had merged anything, for whatever an agent must not be able to silence. */
+  setByOperatorsOf(subject: Subject): readonly Subject[] {
+    const set = this.setOf(subject);
+    return set.length === 1 ? set : this.#connected(subject, this.decided.mergedByOperators);
+  }
+
+  /** These signals and those in view that are merged with them. */
+  withMerged(view: View, signals: readonly Signal[]): Signal[] {
+    const subjects = new Set<Subject>();
+    for (const { subject } of signals)
+      if (!subjects.has(subject)) for (const one of this.setOf(subject)) subjects.add(one);
+    return view.of(subjects);
+  }
+
+  /**
+   * A signal's merged set as one signal, with the entries in view of all that are not muted. It has the subject of the
+   * one with most open entries. Undefined if there are none.
+   */
+  asOne(view: View, subject: Subject): Signal | undefined {
+    const set = this.setOf(subject);
+    if (set.length === 1) return subject.muted ? undefined : view.of(set)[0];
+    if (view.isWhole && this.#asOne.has(set)) return this.#asOne.get(set);
+    const signals = view.of(set).filter((signal) => !signal.subject.muted);
+    const lead = signals.reduce<Signal | undefined>((a, b) => (a && leads(a, b) ? a : b), undefined);
+    const entries = signals.flatMap((signal) => signal.entries);
+    const one = lead && signalOf(lead.subject, entries);
+    if (one) one.regressed ||= signals.some(({ regressed }) => regressed);
+    if (view.isWhole) this.#asOne.set(set, one);
+    return one;
+  }
+
+  /** One row for each merged set that these signals are in, if it is open and not muted. */
+  rows(view: View, signals: Iterable<Signal>): Signal[] {
+    const firsts = new Set(Array.from(signals, ({ subject }) => this.setOf(subject)[0] as Subject));
+    return [...firsts].flatMap((subject) => this.#rowOf(view, subject) ?? []);
+  }
+
+  /** The ten worst rows. */
+  worst(view: View): Signal[] {
+    this.#current();
+    return view.isWhole ? this.#worst.get() : view.worst(this.rows(view, view.signals()), WORST);
+  }
+
+  /** Call when these signals changed in a way that the backlog does not publish. */
+  changed(subjects: Iterable<Subject>): void {
+    if (!this.#byPattern) return;
+    for (const subject of subjects) {
+      this.#file(subject, this.#byPattern);
+      const set = this.#sets?.get(subject);
+      if (set) this.#asOne.delete(set);
+      this.#worst.changed(set?.[0] ?? subject);
+    }
+  }
+
+  /** A set's row goes by its first member. */
+  #rowOf(view: View, subject: Subject): Signal | undefined {
+    const row = (this.#sets?.get(subject)?.[0] ?? subject) === subject ? this.asOne(view, subject) : undefined;
+    return row?.open ? row : undefined;
+  }
+
+  /** Notes a signal that has come or gone. */
+  #file(subject: Subject, byPattern: Map<string, Set<Subject>>): void {
+    const { merged, splits } = this.decided;
+    const isThere = this.#backlog.signals.all.has(subject);
+    const set = this.#sets?.get(subject);
+    if (isThere && set) return;
+    if (set || merged.has(subject.id)) this.#sets = undefined;
+    const key = keyOf(subject);
+    if (key === undefined) return;
+    const alike = byPattern.get(key) ?? new Set();
+    if (!isThere) return void (alike.delete(subject) && alike.size === 0 && byPattern.delete(key));
+    if (alike.has(subject)) return;
+    const [mate] = alike;
+    byPattern.set(key, alike.add(subject));
+    if (!mate || !this.#sets) return;
+    if (splits.has(mate.id) || splits.has(subject.id)) this.#sets = undefined;
+    else {
+      const joined = this.#sets.get(mate) ?? [mate];
+      joined.push(subject);
+      this.#sets.set(mate, joined).set(subject, joined);
+    }
+  }
+
+  #current(): Map<Subject, Subject[]> {
+    const { decided } = this;
+    if (this.#sets && this.#seen?.decided === decided && this.#seen.count === decided.count) return this.#sets;
+    if (!this.#byPattern) {
+      this.#byPattern = new Map();
+      this.changed(this.#backlog.signals.all.keys());
+      this.#backlog.onChange(({ touched }) => this.changed(touched));
+    }
+    const sets = new Map<Subject, Subject[]>();
+    const named = [...decided.merged.keys()].flatMap((id) => this.#subject(id) ?? []);
+    for (const subjects of [named, ...[...this.#byPattern.values()].filter(({ size }) => size > 1)]) {
+      for (const subject of subjects) {
+        const set = sets.has(subject) ? [] : this.#connected(subject, decided.merged);
+        if (set.length > 1) for (const member of set) sets.set(member, set);
+      }
+    }
+    this.#seen = { decided, count: decided.count };
+    this.#version++;
+    this.#worst.reset();
+    this.#sets = sets;
+    return sets;
+  }
+
+  /** All that can be reached from a signal by these merges and by patterns. A split takes a signal out of its pattern. */
+  #connected(start: Subject, merged: Decided["merged"]): Subject[] {
+    const { splits } = this.decided;
+    const found = new Set([start]);
+    const followed = new Set<unknown>([undefined]);
+    for (const subject of found) {
+      const named = merged.get(subject.id);
+      const alike = splits.has(subject.id) ? undefined : this.#byPattern?.get(keyOf(subject) ?? "");
+      if (!followed.has(named)) for (const id of named ?? []) found.add(this.#subject(id) ?? subject);
+      if (!followed.has(alike)) for (const other of alike ?? []) if (!splits.has(other.id)) found.add(other);
+      followed.add(named).add(alike);
+    }
+    return [...found];
+  }
+
+  #subject(id: string): Subject | undefined {
+    return this.#backlog.signals.withFullId(id)?.subject;
+  }
+}
+
+/** Of equals the older leads, so that a row keeps its id while its set grows. */
+const leads = (a: Signal, b: Signal) =>
+  (Number(a.open) - Number(b.open) || a.count - b.count || compareAge(b.newest, a.newest)) > 0;

@@ -1,0 +1,86 @@
+import type { Term } from "../text/terms.ts";
+import { grown } from "./spread.ts";
+import { type Match, Vectors } from "./vectors.ts";
+
+/** How many earlier texts a new one is compared with. */
+export const NEIGHBOURS = 24;
+const REACH = { adding: 32, searching: 2000 };
+/** The cosine above which a text is taken to repeat its nearest neighbour. */
+const REPEATS = 0.2;
+/** A text borrows from this many neighbours, each by as much as their cosine is above chance. */
+const LENDERS = 10;
+const CHANCE = 0.1;
+
+/**
+ * Finds the earlier texts that each new one is like. Two reports of one problem may share few words and yet both be like
+ * a third, so each text borrows the words of its nearest neighbours before it is compared.
+ */
+export class TextIndex {
+  readonly #vectors = new Vectors();
+  readonly #isCompared: boolean[] = [];
+  /** `NEIGHBOURS` places for each text, nearest first. A neighbour of -1 ends the list, and a share of 0 the lenders. */
+  #neighbours = new Int32Array(0);
+  #likeness = new Float32Array(0);
+  #shares = new Float32Array(0);
+  /** The length of each text's vector with all that it borrowed. */
+  readonly #lengths: number[] = [];
+
+  /** A text that is not to be compared can be searched for, but has no neighbours and is no one's. */
+  add(terms: readonly Term[], isCompared: boolean): void {
+    const vectors = this.#vectors;
+    const text = vectors.size;
+    vectors.hold(terms);
+    const nearest = isCompared ? vectors.nearest(NEIGHBOURS, REACH.adding, this.#isNeighbourly) : [];
+    vectors.store(nearest[0] && nearest[0].score > REPEATS ? nearest[0].text : undefined);
+    this.#isCompared[text] = isCompared;
+
+    this.#shares = grown(this.#shares, (text + 1) * LENDERS);
+    for (let at = 0; at < LENDERS; at++) {
+      const share = Math.max(0, (nearest[at]?.score ?? 0) - CHANCE);
+      this.#shares[text * LENDERS + at] = share;
+      if (share > 0) vectors.mixIn((nearest[at] as Match).text, share);
+    }
+    const length = vectors.held.length();
+    this.#lengths[text] = length;
+
+    this.#neighbours = grown(this.#neighbours, (text + 1) * NEIGHBOURS).fill(
+      -1,
+      text * NEIGHBOURS,
+      (text + 1) * NEIGHBOURS,
+    );
+    this.#likeness = grown(this.#likeness, (text + 1) * NEIGHBOURS);
+    for (let at = 0; at < nearest.length; at++) {
+      const other = (nearest[at] as Match).text;
+      this.#neighbours[text * NEIGHBOURS + at] = other;
+      this.#likeness[text * NEIGHBOURS + at] = this.#dotWithLoans(other) / length / (this.#lengths[other] as number);
+    }
+  }
+
+  truncate(size: number): void {
+    this.#vectors.truncate(size);
+  }
+
+  /** Visits the earlier texts that a text is most like, each with a likeness from 0 to 1. */
+  eachNeighbour(text: number, visit: (other: number, likeness: number) => void): void {
+    for (let at = text * NEIGHBOURS; at < (text + 1) * NEIGHBOURS && this.#neighbours[at] !== -1; at++) {
+      visit(this.#neighbours[at] as number, this.#likeness[at] as number);
+    }
+  }
+
+  search(terms: readonly Term[], most: number, isWanted: (text: number) => boolean): Match[] {
+    this.#vectors.hold(terms);
+    return this.#vectors.nearest(most, REACH.searching, isWanted);
+  }
+
+  readonly #isNeighbourly = (text: number) => this.#isCompared[text] as boolean;
+
+  #dotWithLoans(text: number): number {
+    let sum = this.#vectors.dot(text);
+    for (let at = 0; at < LENDERS; at++) {
+      const share = this.#shares[text * LENDERS + at] as number;
+      if (share === 0) break;
+      sum += share * this.#vectors.dot(this.#neighbours[text * NEIGHBOURS + at] as number);
+    }
+    return sum;
+  }
+}
