@@ -1,5 +1,5 @@
 import { matchForm, tooWide } from "../src/backlog/match.ts";
-import { addMute, covers, type Mute, removeMutes } from "../src/backlog/mutes.ts";
+import { aboutRules, covers, type Mute } from "../src/backlog/mutes.ts";
 import type { Signal } from "../src/backlog/signal.ts";
 import { actions, type Block, type CommandAction, heading, note, type Reply, reply, rows, text } from "../src/reply.ts";
 import { unquoted } from "../src/text/normalise.ts";
@@ -38,10 +38,9 @@ export const mute: Command<string> = {
     if (why && !context.confirmed)
       return previewReply({ verb: "Mute", signals: open, why, command: `mute ${words}` }, context);
 
-    const common = { by: signatureOf(context.caller), since: now, until: span && now + span };
-    const rules = rulesFor(target).map((rule): Mute => ({ ...rule, ...common }));
-    for (const rule of rules) await addMute(core.state, rule);
-    await core.refreshMutes();
+    const common = { by: mask(signatureOf(context.caller)), until: span && now + span };
+    const rules = rulesFor(target).map((rule): Mute => ({ ...rule, ...common, since: now }));
+    if (rules.length > 0) await core.history.record([{ type: "mute", time: now, ...common, ...aboutRules(rules) }]);
     const what =
       target.needle === undefined ? plural(rules.length, "signal") : `every signal with ${quoted(mask(target.needle))}`;
     return reply(
@@ -78,8 +77,8 @@ export const unmute: Command<string> = {
         mutes: [],
       });
     }
-    await removeMutes(core.state, lifted, context.now);
-    await core.refreshMutes();
+    const by = mask(signatureOf(context.caller));
+    await core.history.record([{ type: "unmute", time: context.now, by, ...aboutRules(lifted) }]);
     const titles = lifted.map((rule) => ({ title: titleOf(rule), notes: [] }));
     return reply("done", [heading(`Lifted ${plural(lifted.length, "mute")}`), rows(titles)], {
       mutes: lifted.map(muteData),

@@ -1,6 +1,5 @@
-import { reopenAs } from "../src/alerts/reopens.ts";
 import { tooWide } from "../src/backlog/match.ts";
-import { isResolved, type Selection, select } from "../src/backlog/triage.ts";
+import { isResolved, reopenAs, type Selection, select } from "../src/backlog/triage.ts";
 import { reply, text } from "../src/reply.ts";
 import { signatureOf } from "./callers.ts";
 import { anything, type Command } from "./command.ts";

@@ -78,7 +78,7 @@ async function resolveTarget(target: Target, command: string, context: Context, 
 /** Stamps the entries as one action by this caller, and offers Undo. */
 export async function resolveSelection(selection: Selection, reason: string, context: Context, offers: Action[] = []) {
   const stamp = newStamp(context.core.clock(), signatureOf(context.caller), reason);
-  const result = await triage(context.core.backlog, selection, { type: "resolve", stamp });
+  const result = await triage(context.core, selection, { type: "resolve", stamp });
   return triagedReply("Resolved", result, [{ label: "Undo", command: `undo at:${stamp.at}` }, ...offers], context);
 }
 

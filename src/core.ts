@@ -4,7 +4,7 @@ import { Backlog } from "./backlog/backlog.ts";
 import { KeepingStore } from "./backlog/keeping-store.ts";
 import { LedgerSet } from "./backlog/ledger-set.ts";
 import { MajorCopies } from "./backlog/major-copies.ts";
-import { inForce, MUTES, type Mute, mutedBy } from "./backlog/mutes.ts";
+import { type Mute, migrateMutes, mutedBy, mutesInForce } from "./backlog/mutes.ts";
 import type { Subject } from "./backlog/signal.ts";
 import { settingsFor } from "./config/defaults.ts";
 import { LiveConfig } from "./config/live.ts";
@@ -13,6 +13,7 @@ import type { Settings } from "./config/schema.ts";
 import { messageOf } from "./errors.ts";
 import { fileHistory } from "./history/file-history.ts";
 import { History, type HistoryStore } from "./history/history.ts";
+import { RESOLVES } from "./history/resolves.ts";
 import { discoverLedgers, ledgerPatterns } from "./ledger/discover.ts";
 import { JsonlStore } from "./ledger/jsonl/store.ts";
 import type { Ledger, Store } from "./ledger/store.ts";
@@ -50,7 +51,7 @@ export class Core {
   readonly majorCopies: MajorCopies;
   /** The rules in force at the last `catchUp`. */
   mutes: Mute[] = [];
-  #mutesProblem: string | undefined;
+  #migration: "done" | { problem?: string } = {};
   readonly #muteListeners = new Set<(changed: Subject[]) => void>();
   readonly #database: CoreOptions["database"];
 
@@ -76,6 +77,10 @@ export class Core {
       this.backlog,
       (file) => database?.store ?? new KeepingStore(file, this.majorCopies, clock, options),
     );
+    this.history.onChange(() => {
+      this.#applyMutes();
+      this.backlog.setPastResolves(this.history.fold(RESOLVES));
+    });
     config.onChange(() => {
       if (config.problem) return log.error(`${config.problem}\nThe last good settings stay in force.`);
       this.backlog.regrade();
@@ -93,7 +98,7 @@ export class Core {
     const core = new Core(options, config);
     if (!options.database) await core.majorCopies.refresh();
     await core.findLedgers();
-    await core.refreshMutes();
+    await core.refreshHistory();
     return core;
   }
 
@@ -106,11 +111,11 @@ export class Core {
     return this.backlog.ledgers.find(({ role }) => role === "own") as Ledger;
   }
 
-  /** Settles once every change made so far to the config, the ledgers and the mutes has been taken in. */
+  /** Settles once every change made so far to the config, the ledgers and the history has been taken in. */
   async catchUp(): Promise<void> {
     await this.config.refresh();
     if (!this.#database) await this.majorCopies.refresh();
-    await Promise.all([this.refreshMutes(), ...this.backlog.ledgers.map(({ store }) => store.refresh())]);
+    await Promise.all([this.refreshHistory(), ...this.backlog.ledgers.map(({ store }) => store.refresh())]);
   }
 
   /** `catchUp` for a reader, who is better served by the backlog of a moment ago than by waiting out a reload. */
@@ -126,7 +131,7 @@ export class Core {
   /** What makes the backlog incomplete or the settings stale, for showing beside an answer. */
   problems(): string[] {
     const ledgers = this.backlog.ledgers.map(({ store }) => store.health().error);
-    return [...ledgers, this.config.problem, this.majorCopies.problem, this.#mutesProblem].filter(
+    return [...ledgers, this.config.problem, this.majorCopies.problem, this.historyProblem].filter(
       (problem) => problem !== undefined,
     );
   }
@@ -144,18 +149,29 @@ export class Core {
     return this.ledgerSet.update([{ name: "hub", location, role: "own", pattern: location }], [location]);
   }
 
-  async refreshMutes(): Promise<void> {
+  /** Takes in what other processes have decided, and lets go of the mutes that have run out. */
+  async refreshHistory(): Promise<void> {
     await this.history.refresh();
-    try {
-      const mutes = inForce(await this.state.read(MUTES), this.clock());
-      this.#mutesProblem = undefined;
-      if (mutes.length === this.mutes.length && mutes.every((mute, index) => mute === this.mutes[index])) return;
-      this.mutes = mutes;
-      const changed = this.backlog.setMuted(mutedBy(mutes));
-      for (const listener of this.#muteListeners) listener(changed);
-    } catch (error) {
-      this.#mutesProblem = messageOf(error);
+    if (this.#migration !== "done") {
+      this.#migration = await migrateMutes(this.state, this.history).then(
+        () => "done" as const,
+        (error) => ({ problem: messageOf(error) }),
+      );
     }
+    this.#applyMutes();
+  }
+
+  /** Why decisions, such as mutes, may be missing. */
+  get historyProblem(): string | undefined {
+    return this.history.error ?? (this.#migration === "done" ? undefined : this.#migration.problem);
+  }
+
+  #applyMutes(): void {
+    const mutes = mutesInForce(this.history, this.clock());
+    if (mutes.length === this.mutes.length && mutes.every((mute, index) => mute === this.mutes[index])) return;
+    this.mutes = mutes;
+    const changed = this.backlog.setMuted(mutedBy(mutes));
+    for (const listener of this.#muteListeners) listener(changed);
   }
 
   /** Tells of the signals that become muted or cease to be. Returns the function that unsubscribes. */

@@ -1,3 +1,4 @@
+import { findResolves } from "./backlog/found-resolves.ts";
 import type { Core } from "./core.ts";
 import { messageOf } from "./errors.ts";
 import { watchFile } from "./files/watch.ts";
@@ -15,6 +16,7 @@ export function keepCurrent(core: Core): () => Promise<void> {
     store instanceof JsonlStore ? watchFile(store.path, () => void store.refresh().catch(report)) : async () => {},
   );
 
+  const found = findResolves(core.backlog, core.history);
   let timer: NodeJS.Timeout | undefined;
   let round: Promise<void> = Promise.resolve();
   let isStopped = false;
@@ -24,7 +26,8 @@ export function keepCurrent(core: Core): () => Promise<void> {
     const finding = core.findLedgers();
     // A glob over a large tree takes long to walk, and is walked that much less often.
     const pause = Math.max(SECOND / 2, 50 * (performance.now() - started));
-    await Promise.all([finding, core.majorCopies.refresh(), core.refreshMutes()]).catch(report);
+    await Promise.all([finding, core.majorCopies.refresh(), core.refreshHistory()]).catch(report);
+    await found.record(core.clock()).catch(report);
     const isOverfull = core.own.store.health().entries > core.settings.friction.max_entries;
     if (isOverfull && started - archivedAt > 10 * MINUTE) {
       archivedAt = started;
@@ -40,6 +43,7 @@ export function keepCurrent(core: Core): () => Promise<void> {
   return async () => {
     isStopped = true;
     clearTimeout(timer);
+    found.stop();
     await Promise.all([stopConfig(), stopHistory(), stopCopying(), core.ledgerSet.stopWatching(), round]);
   };
 }

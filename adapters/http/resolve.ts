@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { signatureOf } from "../../commands/callers.ts";
-import { reopenAs } from "../../src/alerts/reopens.ts";
 import { narrowed } from "../../src/backlog/filter.ts";
 import type { Occurrence, Signal } from "../../src/backlog/signal.ts";
-import { isOpen, isResolved, newStamp, select, triage } from "../../src/backlog/triage.ts";
+import { isOpen, isResolved, newStamp, reopenAs, select, triage } from "../../src/backlog/triage.ts";
 import { View } from "../../src/backlog/view.ts";
 import type { Core } from "../../src/core.ts";
 import { KINDS } from "../../src/ledger/entry.ts";
@@ -49,7 +48,7 @@ export function addResolve(app: App, core: Core): void {
     const isUndone = ({ resolution }: Occurrence) => resolution?.at === at;
     const selection = select(view, signals, resolved ? isOpen : at ? isUndone : isResolved);
     const done = resolved
-      ? await triage(core.backlog, selection, { type: "resolve", stamp })
+      ? await triage(core, selection, { type: "resolve", stamp })
       : await reopenAs(core, selection, stamp.by, at);
 
     const only = body.id ? signals[0]?.subject : undefined;

@@ -2,9 +2,8 @@ import { accessSync, constants, existsSync, realpathSync, statSync } from "node:
 import { dirname } from "node:path";
 import type { Finding } from "../../adapters/platform.ts";
 import { ALERTS } from "../../src/alerts/store.ts";
-import { MUTES } from "../../src/backlog/mutes.ts";
 import type { Core } from "../../src/core.ts";
-import { fileError, messageOf } from "../../src/errors.ts";
+import { fileError } from "../../src/errors.ts";
 import { discoverLedgers } from "../../src/ledger/discover.ts";
 import { JsonlStore } from "../../src/ledger/jsonl/store.ts";
 import type { Ledger } from "../../src/ledger/store.ts";
@@ -74,9 +73,13 @@ export async function checkState(core: Core): Promise<Finding[]> {
     return [{ ok: false, text: problem, fix: "Give this user write access, or set XDG_STATE_HOME to another folder." }];
   }
   const findings: Finding[] = [];
-  const fix = "Do as it says. Deleting it loses no entry, and no history is announced.";
+  const { history, historyProblem } = core;
+  if (historyProblem) findings.push({ ok: false, text: historyProblem, fix: "Mend that. No entry is lost meanwhile." });
+  if (history.damaged > 0) {
+    const text = `${history.location} has ${plural(history.damaged, "damaged line")}`;
+    findings.push({ ok: false, text, fix: "Delete those lines. All other decisions still hold." });
+  }
   try {
-    await state.read(MUTES).catch((error) => findings.push({ ok: false, text: messageOf(error), fix }));
     const { damaged } = await state.readRecords(ALERTS);
     const text = `${where} has ${plural(damaged, "damaged alert record")}`;
     if (damaged > 0) findings.push({ ok: false, text, fix: "Restart the server, which finds those alerts again." });

@@ -49,7 +49,7 @@ export async function resolve(context: AgentContext, request: ResolveRequest): P
   const { core, agent } = context;
   const by = signatureOf({ platform: "agent", id: agent.name, name: agent.name });
   const stamp = newStamp(core.clock(), by, request.reason);
-  const result = await triage(core.backlog, select(view, open, isOpen), { type: "resolve", stamp });
+  const result = await triage(core, select(view, open, isOpen), { type: "resolve", stamp });
   if (result.entries === 0 && result.failures.length === 0) return answer("already-resolved", signals);
   const changed = [...result.signals.keys()].flatMap(({ id }) => view.withId(id));
   return answer(result.failures.length > 0 ? "failed" : "resolved", changed, result.failures, result.entries);

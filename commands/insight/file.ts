@@ -9,6 +9,7 @@ import { type Theme, themeOf } from "../../src/insight/theme.ts";
 import { loneTheme } from "../../src/insight/themes.ts";
 import type { Tracker } from "../../src/insight/tracker.ts";
 import { actions, code, heading, note, type Reply, reply, text, warning } from "../../src/reply.ts";
+import { signatureOf } from "../callers.ts";
 import type { Context } from "../command.ts";
 import { confirmAction } from "../pending.ts";
 import { signalWithId } from "../target.ts";
@@ -73,7 +74,12 @@ export async function runFile({ id, isTheme, copy }: FileArgs, context: Context)
 
   if (copy) return copyReply(data);
   if (tracker && repo && !theme.issueUrl && (confirmed || data.issue_url)) {
-    const { url, isNew, failures } = await fileOnce(core, tracker, { repo, signals, draft });
+    const { url, isNew, failures } = await fileOnce(core, tracker, {
+      repo,
+      signals,
+      draft,
+      by: signatureOf(context.caller),
+    });
     return filedReply({ ...data, status: isNew ? "created" : "filed", issue_url: url, errors: failures });
   }
   if (data.issue_url) return filedReply({ ...data, status: "filed" });

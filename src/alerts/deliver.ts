@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { isPlatform } from "../config/platforms.ts";
 import type { Core } from "../core.ts";
+import { reopenerOf } from "../history/resolves.ts";
 import { SECOND } from "../text/time.ts";
 import { within } from "../within.ts";
 import { afterEditing, afterPosting, editedPost, livePost, newPost } from "./advance.ts";
@@ -9,7 +10,6 @@ import { alertMessage, milestoneMessage, replacedMessage, stormMessage, type Wor
 import type { Delivery, Notifier } from "./notifier.ts";
 import { FLOOD_POSTS, newsOf, type Plan, type Quota, quotaOf, stormGroup, type Task, type Traffic } from "./plan.ts";
 import type { AlertRecord, Attempt, Posted, PostReason, Storm } from "./record.ts";
-import { reopenerOf } from "./reopens.ts";
 import type { Destination } from "./routing.ts";
 import type { AlertStore } from "./store.ts";
 import { joined, oldestFirst, STORM_EDIT_EVERY, STORMS_KEPT, updateStorms } from "./storms.ts";
@@ -113,7 +113,7 @@ export class Deliverer {
   async #edit(notifier: Notifier, task: Task, due: Due & { action: "edit" }): Promise<Delivery> {
     const post = editedPost(task.record, due, this.#core.clock());
     const undone = due.why === "reopened" ? task.record.post?.resolution : undefined;
-    if (undone) post.reopenedBy = await reopenerOf(this.#core, task.id, undone);
+    if (undone) post.reopenedBy = await reopenerOf(this.#core.history, task.id, undone);
     const key = this.#key(post.postId, post.edits, post.state, post.count);
     const message = { ...alertMessage(post, this.#wording()), key };
     const delivery = await notifier.edit(this.#to.channel, post.postId as string, message);

@@ -127,7 +127,7 @@ export class Sender {
     dispatch(this.#core, arrived, this.#dedup, { queues: this.#queues, route: this.#route });
     void this.#step(async () => {
       // Another process may have set or lifted a mute a moment ago.
-      if (arrived.some(({ isNews }) => isNews)) await this.#core.refreshMutes();
+      if (arrived.some(({ isNews }) => isNews)) await this.#core.refreshHistory();
       for (const { id } of touched) for (const queue of this.#queues.values()) queue.review(id);
     });
   }

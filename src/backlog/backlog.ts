@@ -7,9 +7,9 @@ import { Namesakes } from "./namesakes.ts";
 import { type IsMajorOwner, Occurrences } from "./occurrences.ts";
 import { LiveOverview } from "./overview.ts";
 import { type Order, worstFirst } from "./rank.ts";
-import { newSubject, type Occurrence, type Signal, type Subject, shownSummary } from "./signal.ts";
+import { newSubject, type Occurrence, type Resolution, type Signal, type Subject, shownSummary } from "./signal.ts";
 import { Signals } from "./signals.ts";
-import { compareAge, signalOf, tally } from "./tally.ts";
+import { compareAge, setPastResolves, signalOf, tally } from "./tally.ts";
 
 /** What one change to a ledger did. The backlog already shows it when listeners hear. */
 export interface BacklogChange {
@@ -41,6 +41,7 @@ export class Backlog {
   readonly #log: Log;
   readonly #clock: Clock;
   #isMuted: (subject: Subject) => boolean = () => false;
+  #pastResolves: ReadonlyMap<string, readonly Resolution[]> = new Map();
 
   constructor(isMajorOwner: IsMajorOwner, log: Log, clock: Clock = Date.now) {
     [this.#isMajorOwner, this.#log, this.#clock] = [isMajorOwner, log, clock];
@@ -95,6 +96,15 @@ export class Backlog {
     return changed.map(({ subject }) => subject);
   }
 
+  /** Takes the history's resolves by signal id, so that a signal stays regressed once its resolved lines are gone. */
+  setPastResolves(resolves: ReadonlyMap<string, readonly Resolution[]>): void {
+    this.#pastResolves = resolves;
+    for (const signal of this.signals.all.values()) {
+      const past = resolves.get(signal.subject.id);
+      if (past !== signal.subject.pastResolves) setPastResolves(signal, past);
+    }
+  }
+
   /** Applies a change in which owners make an entry major. */
   regrade(): void {
     const changed = [...this.#followed.values()].filter((occurrences) => occurrences.regrade());
@@ -145,6 +155,7 @@ export class Backlog {
     } else {
       const subject = newSubject(entry.kind, summary);
       subject.muted = this.#isMuted(subject);
+      subject.pastResolves = this.#pastResolves.get(subject.id);
       signal = signalOf(subject, [occurrences.put(entry, subject, arrival)]);
       this.signals.set(signal);
     }

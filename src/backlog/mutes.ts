@@ -1,36 +1,35 @@
+import type { MuteRule, NewDecision } from "../history/decisions.ts";
+import type { Fold, History } from "../history/history.ts";
+import { hashText } from "../ledger/hash.ts";
 import type { State, StateDocument } from "../state/state.ts";
 import { holds } from "./match.ts";
 import type { Subject } from "./signal.ts";
 
-export interface Mute {
-  /** A whole signal id, or text in match form that also covers signals yet to come. */
-  type: "signal" | "text";
-  value: string;
-  /** The summary or the text, for people. */
-  label: string;
+export interface Mute extends MuteRule {
   by: string;
   since: number;
   /** Absent for a mute that holds until it is lifted. */
   until?: number;
 }
 
-const ENDED_KEPT = 200;
-
-const isMute = (mute: Partial<Mute> | null) =>
-  (mute?.type === "signal" || mute?.type === "text") &&
-  [mute.value, mute.label, mute.by].every((text) => typeof text === "string");
-
-export const MUTES: StateDocument<Mute[]> = {
-  name: "mutes",
-  version: 1,
-  empty: [],
-  hasShape: (value) => Array.isArray(value) && value.every(isMute),
+/** The latest mute of each signal or text, unless it was lifted. */
+const MUTES: Fold<Map<string, Mute>, "mute" | "unmute"> = {
+  kinds: ["mute", "unmute"],
+  start: () => new Map(),
+  step(mutes, decision) {
+    const { by, time } = decision;
+    for (const rule of decision.rules) {
+      const name = `${rule.type} ${rule.value}`;
+      mutes.delete(name);
+      if (decision.type === "mute") mutes.set(name, { ...rule, by, since: time, until: decision.until });
+    }
+  },
 };
 
-export const inForce = (mutes: readonly Mute[], now: number): Mute[] =>
-  mutes.filter(({ until }) => until === undefined || until > now);
+export const mutesInForce = (history: History, now: number): Mute[] =>
+  [...history.fold(MUTES).values()].filter(({ until }) => until === undefined || until > now);
 
-export const covers = (mute: Mute, subject: Subject): boolean =>
+export const covers = (mute: MuteRule, subject: Subject): boolean =>
   mute.type === "signal" ? mute.value === subject.id : holds(subject, mute.value);
 
 /** `covers` for many rules at once. */
@@ -40,25 +39,28 @@ export function mutedBy(mutes: readonly Mute[]): (subject: Subject) => boolean {
   return (subject) => ids.has(subject.id) || texts.some((mute) => covers(mute, subject));
 }
 
-const isSameRule = (a: Mute, b: Mute): boolean => a.type === b.type && a.value === b.value;
+/** The part of a mute or unmute decision that says what it covers. */
+export const aboutRules = (rules: readonly MuteRule[]) => ({
+  rules: rules.map(({ type, value, label }) => ({ type, value, label })),
+  signals: rules.filter(({ type }) => type === "signal").map(({ value }) => value),
+});
 
-/** Adds a rule, in place of an earlier one for the same signal or text. */
-export async function addMute(state: State, mute: Mute): Promise<void> {
-  await state.update(MUTES, (mutes) => [...ending(mutes, [mute], mute.since), mute]);
-}
+/** Where 0.1.0 and 0.2.0 kept mutes. */
+const RELEASED_MUTES: StateDocument<Mute[]> = {
+  name: "mutes",
+  version: 1,
+  empty: [],
+  hasShape: (value) => Array.isArray(value) && value.every((mute) => typeof mute?.value === "string"),
+};
 
-export async function removeMutes(state: State, lifted: readonly Mute[], now: number): Promise<void> {
-  await state.update(MUTES, (mutes) => ending(mutes, lifted, now));
-}
-
-/** The latest rules that have ended are kept, so that alerts know what came under them when they read it late. */
-function ending(mutes: readonly Mute[], lifted: readonly Mute[], now: number): Mute[] {
-  const held = new Set(inForce(mutes, now));
-  const ended = mutes.filter((mute) => !held.has(mute));
-  for (const mute of held) {
-    if (!lifted.some((other) => isSameRule(mute, other))) continue;
-    held.delete(mute);
-    ended.push({ ...mute, until: now });
-  }
-  return [...ended.slice(-ENDED_KEPT), ...held];
+/** Moves released mutes into the history. The ids come from the mutes, so a move that is repeated adds nothing. */
+export async function migrateMutes(state: State, history: History): Promise<void> {
+  const mutes = await state.read(RELEASED_MUTES);
+  if (mutes === RELEASED_MUTES.empty) return;
+  const decisions = mutes.map((mute): NewDecision => {
+    const { by, since: time, until } = mute;
+    return { type: "mute", id: `mute-${hashText(JSON.stringify(mute))}`, time, by, until, ...aboutRules([mute]) };
+  });
+  await history.record(decisions);
+  await state.remove(RELEASED_MUTES.name);
 }

@@ -19,7 +19,7 @@ export interface Signal {
   /** From the newest entry that names a tool. */
   tool: string;
   suggest: string;
-  /** The latest resolve of any of its entries. */
+  /** The latest resolve of any of its entries or, for a regressed signal that has lost them, of the history. */
   resolution: Resolution | undefined;
   /** An open entry is dated after a resolve. */
   regressed: boolean;
@@ -42,6 +42,8 @@ export interface Subject {
   /** With its secrets masked. */
   readonly summary: string;
   muted: boolean;
+  /** Its resolves in the history, whose lines may be gone. */
+  pastResolves?: readonly Resolution[];
   /** The summary as matching sees it, once something has asked. */
   matchText: string | undefined;
   latest: LatestDetail | undefined;
@@ -103,7 +105,15 @@ export function shownSummary(written: string): string {
 }
 
 export function newSubject(kind: Kind, summary: string): Subject {
-  return { id: signalId(kind, summary), kind, summary, muted: false, matchText: undefined, latest: undefined };
+  return {
+    id: signalId(kind, summary),
+    kind,
+    summary,
+    muted: false,
+    pastResolves: undefined,
+    matchText: undefined,
+    latest: undefined,
+  };
 }
 
 export function signalId(kind: Kind, maskedSummary: string): string {

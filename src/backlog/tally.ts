@@ -1,5 +1,5 @@
 import { NO_TIME } from "../text/time.ts";
-import type { Occurrence, Signal, Subject } from "./signal.ts";
+import type { Occurrence, Resolution, Signal, Subject } from "./signal.ts";
 
 /** Positive if `a` is newer: by time, then by place in its ledger. */
 export function compareAge(a: Occurrence, b: Occurrence): number {
@@ -38,6 +38,7 @@ export function signalOf(subject: Subject, entries: readonly Occurrence[]): Sign
 /** Adds an entry to its signal. The result does not depend on the order in which entries are added. */
 export function tally(signal: Signal, entry: Occurrence): void {
   const { resolution } = entry;
+  forgetPastResolve(signal);
   signal.entries.push(entry);
   signal.issueUrl = laterIssue(signal.issueUrl, entry.origin.issueUrl);
   if (resolution) {
@@ -48,7 +49,30 @@ export function tally(signal: Signal, entry: Occurrence): void {
     signal.open = true;
   }
   if (!resolution || !signal.open) count(signal, entry);
+  markRegressed(signal);
+}
+
+export function setPastResolves(signal: Signal, resolves: readonly Resolution[] | undefined): void {
+  forgetPastResolve(signal);
+  signal.subject.pastResolves = resolves;
+  markRegressed(signal);
+}
+
+/** Whether its `resolution` comes from the history, and none of its entries bears it. */
+export const showsPastResolve = ({ subject, resolution }: Signal): boolean =>
+  resolution !== undefined && subject.pastResolves?.includes(resolution) === true;
+
+function forgetPastResolve(signal: Signal): void {
+  if (showsPastResolve(signal)) signal.resolution = undefined;
+}
+
+function markRegressed(signal: Signal): void {
   signal.regressed = signal.open && signal.lastSeen > signal.firstResolvedAt;
+  if (!signal.open || signal.regressed) return;
+  // An open entry from before a resolve means that another program took the stamp off, so that one doesn't count.
+  const past = signal.subject.pastResolves?.findLast(({ time }) => time !== NO_TIME && time < signal.firstSeen);
+  signal.regressed = past !== undefined;
+  signal.resolution ??= past;
 }
 
 /** The entries that a signal's figures are made of: its open ones, or all once it is resolved. */

@@ -5,7 +5,7 @@ import type { Backlog } from "./backlog.ts";
 import { LiveOverview, type Overview } from "./overview.ts";
 import { firstOf, type Order, SORTS, type Sort, worstFirst } from "./rank.ts";
 import { type LatestDetail, type Occurrence, type Origin, type Signal, type Subject, shownSummary } from "./signal.ts";
-import { signalOf } from "./tally.ts";
+import { showsPastResolve, signalOf } from "./tally.ts";
 
 /** Which entries are in view. */
 export type Scope = (origin: Origin) => boolean;
@@ -128,7 +128,10 @@ export class View {
       if (entries.length >= FEWEST_REMEMBERED) known.set(signal, { entries: entries.length, part });
       return part;
     });
-    return parts.filter((part) => part !== undefined);
+    // A resolve whose lines are gone may have been of entries out of scope, so its name and reason are left out.
+    return parts.flatMap((part) =>
+      part && showsPastResolve(part) ? { ...part, resolution: undefined } : (part ?? []),
+    );
   }
 }
 

@@ -13,17 +13,17 @@ interface Common {
   reason?: string;
   /** The full ids of the signals on whose timelines it belongs. */
   signals: string[];
-  /** The id of the decision that this one takes back. Folds then skip that one. */
-  undoes?: string;
 }
 
 interface Details {
   /** It lists no entries, since their stamp names them. `found` marks a stamp that was made without the history. */
   resolve: { at: string; found?: boolean };
-  reopen: { removed: { stamp: Stamp; ledger: string; keys: PackedKeys }[] };
+  /** `isUndo` marks one that took back a resolve, and so is no new action of the caller's. */
+  reopen: { removed: { stamp: Stamp; ledger: string; keys: PackedKeys }[]; isUndo?: boolean };
   link: { url: string };
   mute: { rules: MuteRule[]; until?: number };
   unmute: { rules: MuteRule[] };
+  /** Folds skip the decision with the id `undoes`. */
   undo: { undoes: string };
   merge: AboutThemes;
   /** `from` is what else was in its theme. */
@@ -123,8 +123,8 @@ export const lineOf = ({ type, id, ...rest }: Stored): string => JSON.stringify(
 export function parseDecision(line: string): Stored | "damaged" | "unknown" {
   try {
     const decision: Stored = JSON.parse(line);
-    const { type, id, time, by, reason = "", undoes = "", signals } = decision;
-    if (!areText(type, id, by, reason, undoes) || !Number.isFinite(time)) return "damaged";
+    const { type, id, time, by, reason = "", signals } = decision;
+    if (!areText(type, id, by, reason) || !Number.isFinite(time)) return "damaged";
     if (!Object.hasOwn(KINDS, type)) return "unknown";
     return signals.every((signal) => areText(signal)) && traitsOf(decision).isWhole(decision) ? decision : "damaged";
   } catch {

@@ -76,7 +76,7 @@ export class History {
     const folded = this.#folded.get(fold) ?? { value: fold.start(), next: 0 };
     this.#folded.set(fold, folded);
     while (folded.next < this.decisions.length) {
-      const decision = this.decisions[folded.next++] as Decision<K>;
+      const decision = this.decisions[folded.next++] as unknown as Decision<K>;
       if (fold.kinds.includes(decision.type) && !this.isUndone(decision)) fold.step(folded.value as Value, decision);
     }
     return folded.value as Value;
@@ -109,7 +109,7 @@ export class History {
       const decision = Object.assign(stored, { seq: this.decisions.length });
       this.decisions.push(decision);
       this.#byId.set(decision.id, decision);
-      if (decision.undoes) this.#undo(decision.undoes);
+      if (decision.type === "undo") this.#undo(decision.undoes);
     }
     const added = this.decisions.slice(first);
     for (const listener of this.#listeners) listener(added);
@@ -117,8 +117,6 @@ export class History {
 
   #undo(id: string): void {
     this.#undone.add(id);
-    // If that one was itself an undo, what it took back stands again.
-    this.#undone.delete(this.#byId.get(id)?.undoes ?? "");
     // A fold can't take a step back, so each starts again when it is next asked for.
     this.#folded.clear();
   }

@@ -39,8 +39,11 @@ function testFor(view: View, filter: Filter): (entry: Occurrence) => boolean {
   const { backlog } = view;
   const isArchivedToo = archivedTooIn(view);
   const passes = entryTest(filter);
-  const isRegression = ({ subject, time }: Occurrence) =>
-    time > (backlog.signals.all.get(subject)?.firstResolvedAt ?? Infinity);
+  const isRegression = ({ subject, time }: Occurrence) => {
+    const signal = backlog.signals.all.get(subject);
+    // If no stamp that is left explains it, all the open entries came after a resolve whose lines are gone.
+    return signal?.regressed === true && (time > signal.firstResolvedAt || signal.lastSeen <= signal.firstResolvedAt);
+  };
   const isInState = {
     any: () => true,
     open: ({ resolution }: Occurrence) => !resolution,

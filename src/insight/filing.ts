@@ -51,7 +51,7 @@ export async function filedUrl({ state }: Core, signals: readonly string[]): Pro
 export async function fileOnce(
   core: Core,
   tracker: Tracker,
-  { repo, signals, draft }: { repo: string; signals: string[]; draft: Draft },
+  { repo, signals, draft, by }: { repo: string; signals: string[]; draft: Draft; by: string },
 ): Promise<Filed> {
   const wanted = new Set(signals);
   const marker = `<!-- frictiond issue ${randomId()} -->`;
@@ -63,7 +63,7 @@ export async function fileOnce(
       (filingOf(await core.state.update(FILINGS, withClaim), wanted) as Filing);
     const isNew = filing.marker === marker;
     const url = isNew ? await create(core, tracker, filing, draft) : await settle(core, tracker, filing);
-    if (url) return { url, isNew, failures: await link(core, filing.signals, url) };
+    if (url) return { url, isNew, failures: await link(core, filing.signals, url, by) };
     await setTimeout(WAIT.stepMs);
   }
   throw new FrictionError("An earlier request to file this is still under way. Ask again in two minutes.");
@@ -111,9 +111,9 @@ async function amend({ state }: Core, filing: Filing, change: Partial<Filing> | 
 }
 
 /** Stores `issue_url` on the signals that lack it, and returns what failed. */
-export async function link({ backlog }: Core, signals: readonly string[], issueUrl: string): Promise<string[]> {
-  const view = new View(backlog);
+export async function link(core: Core, signals: readonly string[], issueUrl: string, by: string): Promise<string[]> {
+  const view = new View(core.backlog);
   const unlinked = current(view, signals).filter((signal) => signal.issueUrl === "");
   const selection = select(view, unlinked, () => true);
-  return (await triage(backlog, selection, { type: "link", issueUrl })).failures;
+  return (await triage(core, selection, { type: "link", issueUrl, by })).failures;
 }

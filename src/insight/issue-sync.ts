@@ -87,7 +87,7 @@ export class IssueSync {
       const url =
         filing.url ??
         (await this.#unlessRefused(filing.marker, look).catch((error) => void problems.add(messageOf(error))));
-      for (const failure of url ? await link(this.#core, filing.signals, url) : []) problems.add(failure);
+      for (const failure of url ? await link(this.#core, filing.signals, url, "github") : []) problems.add(failure);
     }
   }
 
@@ -121,7 +121,7 @@ export class IssueSync {
     let isDone = true;
     for (const part of select(this.#view, current(this.#view, signals), ({ time }) => time <= at)) {
       const resolvePart = async () => {
-        const { entries, failures } = await triage(this.#core.backlog, [part], { type: "resolve", stamp });
+        const { entries, failures } = await triage(this.#core, [part], { type: "resolve", stamp });
         if (failures.length > 0) throw new FrictionError(failures.join(" "));
         if (entries > 0) this.#core.log.info(`${url} was closed: resolved ${plural(entries, "entry", "entries")}.`);
       };

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Backlog } from "../../../src/backlog/backlog.ts";
 import { itemsOf } from "../../../src/backlog/list.ts";
-import { isOpen, isResolved, newStamp, select, triage } from "../../../src/backlog/triage.ts";
+import { isOpen, isResolved, newStamp, reopenAs, select, triage } from "../../../src/backlog/triage.ts";
 import { View } from "../../../src/backlog/view.ts";
 import { JsonlStore } from "../../../src/ledger/jsonl/store.ts";
 import { memoryLog, openProduct } from "../../support/core.ts";
@@ -90,9 +90,12 @@ it("equals a backlog read afresh after any sequence of changes", { timeout: 120_
       }
       if (act === "resolve" || act === "reopen") {
         const signals = live.view.signals().filter((_, at) => at % 3 === n % 3);
-        const amendment = act === "reopen" ? { type: act } : { type: act, stamp: newStamp(START + 500 + index, "me") };
         const selection = select(live.view, signals, act === "reopen" ? isResolved : isOpen);
-        expect((await triage(live.backlog, selection, amendment)).failures).toEqual([]);
+        const parts = { backlog: live.backlog, history: { record: async () => [] }, clock: Date.now };
+        const stamp = newStamp(START + 500 + index, "me");
+        const done =
+          act === "reopen" ? reopenAs(parts, selection, "me") : triage(parts, selection, { type: act, stamp });
+        expect((await done).failures).toEqual([]);
       }
       if (look) await snapshot(live);
     }

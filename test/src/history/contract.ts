@@ -40,15 +40,13 @@ export function historyContract(newPlace) {
     expect([other.fold(URLS), other.damaged, other.error]).toEqual([["before", "after"], 4, undefined]);
   });
 
-  test("folds skip what was undone, and count it again if the undo is taken back", async () => {
+  test("folds skip what was undone", async () => {
     const { one } = await two();
     const [first] = await one.record([link("first"), link("second")]);
     expect(one.fold(URLS)).toEqual(["first", "second"]);
     const undo = (undoes) => one.record([{ type: "undo", undoes, time: 2, by: "terminal:ada", signals: [] }]);
-    const [undone] = await undo(first);
+    await undo(first);
     expect(one.fold(URLS)).toEqual(["second"]);
-    await undo(undone);
-    expect(one.fold(URLS)).toEqual(["first", "second"]);
   });
 
   test("a history that went back to a backup is read afresh, also once it has grown again", async () => {
