@@ -71,6 +71,25 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
   }
   addInsightCommands(program, act);
 
+  program.commandsGroup("Logs that you already keep:");
+  program
+    .command("follow")
+    .description("Finds the friction logs in a file, a repository or a folder of them, and adds them to the config")
+    .argument("[paths...]", "by default, this folder")
+    .option("--dry-run", "only print what was found")
+    .action(
+      act(async (invocation, given: string[], flags: { dryRun?: boolean }) =>
+        (await import("./follow.ts")).follow(invocation, given, { ...flags, json: program.opts().json }),
+      ),
+    );
+  program
+    .command("unfollow")
+    .description("Takes out of the config what follow added")
+    .argument("[paths...]", "by default, this folder")
+    .action(
+      act(async (invocation, given: string[]) => (await import("./follow.ts")).unfollow(invocation, given, program.opts())),
+    );
+
   program.commandsGroup("Serving:");
   program
     .command("serve")

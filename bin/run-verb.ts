@@ -1,3 +1,4 @@
+import { followOffer } from "./follow-offer.ts";
 import { createInterface } from "node:readline/promises";
 import { localCaller } from "../adapters/terminal/caller.ts";
 import { renderTerminal, styleOf } from "../adapters/terminal/render.ts";
@@ -30,6 +31,8 @@ export async function runVerb(invocation: Invocation, typed: string, flags: Verb
       return reply;
     };
     let reply = await ask(typed);
+    const isEmpty = typed === "" && reply.outcome === "done" && !json && core.backlog.overview.get().signals === 0;
+    if (isEmpty) print(followOffer(core, process.cwd()), process.stdout, env);
     const confirmation = reply.outcome === "unconfirmed" ? firstCommand(reply) : undefined;
     if (confirmation && !json && (await isConfirmed())) reply = await ask(confirmation);
     await core.archive();

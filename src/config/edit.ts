@@ -27,8 +27,19 @@ export class BadSetting extends FrictionError {
   override name = "BadSetting";
 }
 
+export function editFriction(paths: Paths, changes: Changes): Promise<void> {
+  return editConfig(paths, (document) => {
+    const section = frictionSection(document);
+    for (const [key, value] of Object.entries(changes)) {
+      const old = section.get(key, true);
+      if (value === null) section.delete(key);
+      else section.set(key, withCommentsOf(old, nodeFor(document, value, old)));
+    }
+  });
+}
+
 /** Changes the config file, keeping its comments, its mode and a symbolic link to it. Creates it if there is none. */
-export async function editFriction(paths: Paths, changes: Changes): Promise<void> {
+export async function editConfig(paths: Paths, edit: (document: Document) => void): Promise<void> {
   try {
     const file = targetOf(paths.config);
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
@@ -36,7 +47,7 @@ export async function editFriction(paths: Paths, changes: Changes): Promise<void
       const stats = statSync(file, { throwIfNoEntry: false });
       // A file that is already wrong is for its author to mend.
       if (stats) await readConfig(paths);
-      const text = edited(stats ? tidied(readFileSync(file, "utf8")) : "", changes);
+      const text = edited(stats ? tidied(readFileSync(file, "utf8")) : "", edit);
       check(text, paths);
       const mode = (stats?.mode ?? 0o600) & 0o777;
       await replaceFile(file, text, mode);
@@ -67,20 +78,15 @@ function check(text: string, { home }: Paths): void {
 /** Numbers stay text, so that a Discord id is written back digit for digit. */
 const withoutNumbers = (tags: Tags) => tags.filter((tag) => typeof tag === "string" || !/:(int|float)$/.test(tag.tag));
 
-function edited(source: string, changes: Changes): string {
+function edited(source: string, edit: (document: Document) => void): string {
   const document: Document = parseDocument(source, { customTags: withoutNumbers });
-  const section = frictionSection(document);
-  for (const [key, value] of Object.entries(changes)) {
-    const old = section.get(key, true);
-    if (value === null) section.delete(key);
-    else section.set(key, withCommentsOf(old, nodeFor(document, value, old)));
-  }
+  if (!isMap(document.contents)) document.contents = withCommentsOf(document.contents, new YAMLMap(document.schema));
+  edit(document);
   const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
   return source.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text;
 }
 
 function frictionSection(document: Document): YAMLMap {
-  if (!isMap(document.contents)) document.contents = withCommentsOf(document.contents, new YAMLMap(document.schema));
   const old = document.get("friction", true);
   if (isMap(old)) {
     if (old.items.length === 0) old.flow = false;

@@ -16,6 +16,9 @@ export interface Paths {
   protoAgent: string[];
 }
 
+/** Under `ledgers`, this stands for all of `Paths.protoAgent`. */
+export const USUAL_PLACES = "~/.protoagent";
+
 /** Never the working directory unless asked: hooks run inside strangers' repositories. */
 export function pathsFrom(env: Record<string, string | undefined>, configFlag?: string): Paths {
   const home = env.HOME || env.USERPROFILE || homedir();

@@ -1,4 +1,6 @@
-import { closeSync, type Dirent, existsSync, openSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { childrenOf as listFolder } from "../files/glob.ts";
+import { logsEverRead } from "./records.ts";
+import { closeSync, type Dirent, existsSync, openSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { readAt } from "../files/bytes.ts";
 import { realPath, repositoryOf } from "../files/repository.ts";
@@ -10,6 +12,8 @@ export interface SourceLog {
   source: Source;
   /** Where it is, or would be, in the main checkout. */
   location: string;
+  /** Where it was found, which may be in a worktree. */
+  path: string;
   /** As `Repository.id`. */
   repo: string;
 }
@@ -19,16 +23,40 @@ const USUAL_FOLDERS = /^(?:docs?|notes|\.agents|\.claude|\.github|\.papercuts)$/
 /** How far below a folder its repositories may be: enough for host/owner/name. */
 const DEPTH = 4;
 
-/** The log at a path that was named outright. It may have any name, so its opening decides first. */
-export function logAt(path: string): SourceLog | undefined {
-  if (/[\\/]friction(?:-ledger)?\.jsonl$/.test(path)) return undefined;
+export interface Search {
+  /** The state folder. */
+  state: string;
+  /** A glob may match a thousand ledgers, so its files are told by name and not opened. */
+  isGlobMatch: boolean;
+  /** Only this repository's logs are wanted from a folder. */
+  repo?: string;
+}
+
+/** The logs that a path under `ledgers` stands for, or undefined if it is a ledger. */
+export function logsNamedBy(path: string, { state, isGlobMatch, repo }: Search): SourceLog[] | undefined {
+  const byName = SOURCES.find((source) => source.isLog(path));
+  if (!byName && !path.endsWith(".jsonl") && existsSync(`${path}${sep}.`) && listFolder(path)) {
+    const folder = realPath(path);
+    const found = repo ? logsOfRepositoryUnder(folder, repo) : logsUnder(folder);
+    return [...found, ...deletedUnder(folder, state, found, repo)];
+  }
+  if (!byName && (isGlobMatch || /[\\/]friction(?:-ledger)?\.jsonl$/.test(path))) return undefined;
   const opening = openingOf(path);
-  const source = SOURCES.find((one) => (opening ? one.opensWith?.(opening, path) : one.isLog(path)));
-  return source && logIn(source, realPath(path));
+  const source = opening ? SOURCES.find((one) => one.opensWith?.(opening, path)) : byName;
+  return source && [logIn(source, realPath(path))];
+}
+
+/** A log that was deleted from a repository that is still there, as on a switch to a branch that has none. */
+function deletedUnder(folder: string, state: string, found: SourceLog[], repo: string | undefined): SourceLog[] {
+  const isFound = new Set(found.map(({ location }) => location));
+  return logsEverRead(state)
+    .filter((read) => isWithin(read.location, folder) && !isFound.has(read.location) && (repo ?? read.repo) === read.repo)
+    .filter((read) => existsSync(read.repo) && !existsSync(read.location))
+    .flatMap((read) => SOURCES.filter(({ isLog }) => isLog(read.location)).map((source) => ({ ...read, source, path: read.location })));
 }
 
 /** The logs in the usual places of a repository or project, or of each one under a folder. */
-export function logsUnder(folder: string, depth = DEPTH): SourceLog[] {
+function logsUnder(folder: string, depth = DEPTH): SourceLog[] {
   const children = childrenOf(folder);
   const isRepository = children.some(({ name }) => name === ".git");
   const own = isRepository ? logsOfRepository(folder) : logsIn(folder, children);
@@ -36,6 +64,12 @@ export function logsUnder(folder: string, depth = DEPTH): SourceLog[] {
   const below = isRepository ? (depth === DEPTH ? 1 : 0) : depth;
   const deeper = below > 0 ? children.filter(isWalked) : [];
   return [...own, ...deeper.flatMap(({ name }) => logsUnder(join(folder, name), below - 1))];
+}
+
+/** Those of `logsUnder` that belong to one repository, found without looking at the others. */
+function logsOfRepositoryUnder(folder: string, repo: string): SourceLog[] {
+  if (isWithin(folder, repo)) return logsUnder(folder);
+  return checkoutsOf(repo).some((checkout) => isWithin(checkout, folder)) ? logsOfRepository(repo) : [];
 }
 
 export const logsOfRepository = (root: string): SourceLog[] =>
@@ -89,7 +123,7 @@ function logIn(source: Source, path: string): SourceLog {
   const folder = dirname(path);
   const { root, id } = repositoryOf(folder);
   const isAside = !existsSync(join(root, ".git")) && USUAL_FOLDERS.test(relative(dirname(folder), folder));
-  return { source, location: join(id, relative(root, path)), repo: isAside ? dirname(folder) : id };
+  return { source, path, location: join(id, relative(root, path)), repo: isAside ? dirname(folder) : id };
 }
 
 const isWalked = (child: Dirent) =>
@@ -97,13 +131,7 @@ const isWalked = (child: Dirent) =>
   !NEVER_OURS.test(child.name) &&
   (!child.name.startsWith(".") || USUAL_FOLDERS.test(child.name));
 
-function childrenOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
+const childrenOf = (folder: string) => listFolder(folder) ?? [];
 
 function openingOf(path: string): string {
   try {

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Stamp } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
@@ -75,17 +75,15 @@ export const tableOf = (location: string): StateTable<LogRecord> => ({
 });
 
 /** The logs that have a table. One that was deleted is still followed, so that its entries show as resolved. */
-export function logsEverRead(state: string): string[] {
+export function logsEverRead(state: string): { repo: string; location: string }[] {
   try {
-    return readFileSync(join(logsFolder(state), "index"), "utf8")
-      .split("\0")
-      .slice(0, -1);
+    const noted = readFileSync(join(logsFolder(state), "index"), "utf8").matchAll(/([^\0\n]+)\0([^\0\n]+)\n/g);
+    return Array.from(noted, ([, repo = "", location = ""]) => ({ repo, location }));
   } catch {
     return [];
   }
 }
 
-export function noteLogRead(state: string, location: string): void {
-  mkdirSync(logsFolder(state), { recursive: true, mode: 0o700 });
-  appendFileSync(join(logsFolder(state), "index"), `${location}\0`, { mode: 0o600 });
+export function noteLogRead(state: string, { repo, location }: { repo: string; location: string }): void {
+  appendFileSync(join(logsFolder(state), "index"), `${repo}\0${location}\n`, { mode: 0o600 });
 }

@@ -33,6 +33,8 @@ export interface SourceOptions {
   clock: Clock;
   /** How long a log that lost entries must hold still to be believed. */
   stillMs?: number;
+  /** For a dry run: nothing is written to the state folder. */
+  keepsNothing?: boolean;
 }
 
 /** Another tool's log as a ledger. It only reads the log: what we decide about its entries goes to the state folder. */
@@ -137,7 +139,7 @@ export class SourceStore implements Store {
   /** Under a lock, so that two processes can't give an undated report two different times. */
   async #reconcile(): Promise<void> {
     const { Reconciliation } = await import("./reconcile.ts");
-    const { clock, state, stillMs = 500 } = this.#options;
+    const { clock, state, keepsNothing, stillMs = 500 } = this.#options;
     const changesTo = async (records: LogRecords) => {
       for (;;) {
         const copies = this.#copies();
@@ -153,13 +155,14 @@ export class SourceStore implements Store {
       this.#records = new Map([...new Map([...records, ...changes])].filter(([, record]) => record)) as LogRecords;
       return changes;
     };
+    if (keepsNothing) return void (await take(this.#records));
     let isRead = false;
     try {
       await this.#locked(async () => {
         const { records } = await this.#state.readRecords(this.#table);
         isRead = true;
         const changes = await take(records);
-        if (records.size === 0) noteLogRead(state, this.log.location);
+        if (records.size === 0) noteLogRead(state, this.log);
         await this.#state.writeRecords(this.#table, changes);
       });
     } catch (error) {
@@ -212,7 +215,7 @@ export class SourceStore implements Store {
       this.#ids.set(entry.key, id);
       put.push(entry);
     }
-    const skipped = files.flatMap(([file, read]) => read.skipped.map((line) => ({ ...line, file })));
+    const skipped = files.flatMap(([file, read]) => read.skipped.map(({ line, cause }) => ({ line, cause: file === this.log.location ? cause : `in ${file}, ${cause}` })));
     this.#health = {
       error: this.#health.error,
       exists: copies.length > 0,

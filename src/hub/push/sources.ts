@@ -23,11 +23,11 @@ export function sourcesFor({ machine, follows }: Greeting, { paths, settings, ho
     throw new FrictionError(`FRICTION_URL is this machine's own server, which follows ${paths.ledger} already.`);
   }
   const files = discoverLedgers(paths, settings).filter(({ location }) => placeOnHub(location) < 0);
-  return files.flatMap(({ location, name, role }) => {
+  return files.flatMap(({ location, name, role, log }) => {
     // On a hub, "local" would say nothing.
     const agent = role === "own" && name === "local" ? machine || hostname : name;
     const archive = archivePath(location);
     const archived = role === "own" && existsSync(archive) ? [{ location: archive, agent, isArchive: true }] : [];
-    return [{ location, agent, isArchive: false }, ...archived];
+    return [{ location, agent, isArchive: false, log }, ...archived];
   });
 }
