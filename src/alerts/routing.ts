@@ -1,3 +1,4 @@
+import { NARROWINGS, narrowingsIn } from "../backlog/filter-table.ts";
 import { createHash } from "node:crypto";
 import { matchForm } from "../backlog/match.ts";
 import { PLATFORM_NAMES, PLATFORMS, type PlatformName } from "../config/platforms.ts";
@@ -24,6 +25,10 @@ export interface Traits {
   source: Source;
   agent: string;
   tool: string;
+  /** Its repository, or else its workspace. These three are left out where empty. */
+  repo?: string;
+  tags?: readonly string[];
+  harness?: string;
 }
 
 export const TERMINAL: Destination = { id: "terminal", name: "Terminal", type: "terminal", channel: "" };
@@ -49,11 +54,14 @@ export function router(settings: Settings): (traits: Traits) => Destination[] {
   return (traits) => routes.find(({ takes }) => takes(traits))?.to ?? otherwise;
 }
 
-function matcher({ text, ...exact }: Route["match"]): (traits: Traits) => boolean {
+function matcher({ text, owner, kind, source, tool, ...others }: Route["match"]): (traits: Traits) => boolean {
   const needle = text === undefined ? undefined : matchForm(text);
-  const wanted = Object.entries(exact) as [keyof typeof exact, string][];
-  return (traits) =>
-    wanted.every(([trait, value]) => traits[trait].toLowerCase() === value.toLowerCase()) &&
+  const exact = Object.entries({ owner, kind, source, tool }) as ["owner" | "kind" | "source" | "tool", string?][];
+  return ({ repo = "", tags = [], harness = "", ...traits }) =>
+    exact.every(([trait, value]) => value === undefined || traits[trait].toLowerCase() === value.toLowerCase()) &&
+    narrowingsIn(others).every(([name, wanted]) =>
+      NARROWINGS[name].holds({ agent: traits.agent, repo, workspace: "", tags, harness }, wanted),
+    ) &&
     (needle === undefined || matchForm(traits.summary).includes(needle));
 }
 

@@ -78,6 +78,9 @@ const matchKeys = {
   kind: oneOf(KINDS),
   source: oneOf(SOURCES),
   agent: name,
+  repo: name,
+  tag: name,
+  harness: name,
   tool: name,
   text: name,
 };

@@ -1,3 +1,4 @@
+import { usePlaceFacts } from "./places.tsx";
 import { useState } from "preact/hooks";
 import type { FileData } from "../../../commands/insight/data.ts";
 import { number } from "../../../src/text/words.ts";
@@ -20,6 +21,7 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
   const [detail, setDetail] = useState(signal.detail);
   const json = prettyJson(detail);
   const cut = cutNotice(detail, signal.source);
+  const places = usePlaceFacts(signal, triage !== undefined);
   const { resolved_at, resolved_by, resolved_reason } = signal;
   return (
     <div class="detail">
@@ -40,6 +42,7 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
           "First seen": signal.count > 1 && exactTime(signal.first_seen),
           "Last seen": exactTime(signal.last_seen),
           Agents: agentCounts(signal.agents),
+          ...places,
           Owner: signal.owners.join(", "),
           "Better tool": signal.suggest,
           Resolved: resolved_at && exactTime(resolved_at),

@@ -1,3 +1,4 @@
+import { lastParts } from "./places.tsx";
 import { useState } from "preact/hooks";
 import { OWNERS } from "../../../src/ledger/entry.ts";
 import { plural } from "../../../src/text/words.ts";
@@ -9,7 +10,11 @@ import { Icon } from "../ui/icon.tsx";
 import { Search } from "../ui/search.tsx";
 import { isFleet } from "./listing.ts";
 
-const NO_FILTERS = { q: "", kind: "", severity: "", source: "", agent: "", owner: "", is: "", ids: "" };
+/** A signal's detail sets these, and each has too many values for a list. */
+const BY_PLACE = ["repo", "tag", "harness"] as const;
+const NO_FILTERS = Object.fromEntries(
+  ["q", "kind", "severity", "source", "agent", "owner", "before", "is", "ids", ...BY_PLACE].map((name) => [name, ""]),
+);
 
 export const isFiltered = (route: Route): boolean => Object.keys(NO_FILTERS).some((name) => route[name as keyof Route]);
 export const clearFilters = (): void => change(NO_FILTERS);
@@ -40,6 +45,7 @@ export function Filters({ route, agents, onLeave }: { route: Route; agents: stri
     choice("source", "Source", optionsOf("Any", ["agent", "auto"])),
     choice("agent", "Agent", optionsOf("Any", agents, String)),
     choice("owner", "Owner", optionsOf("Any", OWNERS)),
+    choice("before", "Quiet for", optionsOf("Any", [...new Set(["7d", "30d", "90d", route.before || "7d"])], String)),
     choice("is", "State", optionsOf("Any", ["regressed", "muted"]), isFleet(route)),
   ];
   const toggleResolved = () => change({ resolved: route.resolved ? "" : "true" });
@@ -70,6 +76,14 @@ export function Filters({ route, agents, onLeave }: { route: Route; agents: stri
         <Segments {...kind} />
         {dropdowns.map((dropdown) => (
           <Dropdown key={dropdown.label} {...dropdown} />
+        ))}
+        {BY_PLACE.filter((name) => route[name]).map((name) => (
+          <Button
+            key={name}
+            label={`${capitalised(name)}: ${lastParts(route[name])}`}
+            icon="close"
+            onClick={() => change({ [name]: "" })}
+          />
         ))}
         {route.ids && <span class="muted">Only {plural(route.ids.split(",").length, "linked signal")}</span>}
         {isFiltered(route) && <Button label="Clear" icon="close" look="quiet" onClick={clearFilters} />}

@@ -1,7 +1,7 @@
 import type { Item } from "../../../src/backlog/list.ts";
 import type { Plot } from "../../../src/backlog/plot.ts";
 import { request } from "../api/client.ts";
-import type { Route } from "../shell/route.ts";
+import { narrowingsOf, type Route } from "../shell/route.ts";
 
 export type Signal = Item & { plot?: Plot };
 
@@ -24,14 +24,14 @@ export const isFleet = ({ scope }: Route): boolean => scope === "fleet";
 
 /** One page of what the address asks for. */
 export function list(route: Route, page: Record<string, string | number | boolean>): Promise<Listing> {
-  const { q, kind, severity, source, agent, owner, is, ids, resolved } = route;
-  const filters = { q, kind, severity, source, agent, owner, sort: route.sort || "recent" };
+  const { q, kind, severity, source, owner, before, is, ids, resolved } = route;
+  const filters = { q, kind, severity, source, owner, before, ...narrowingsOf(route), sort: route.sort || "recent" };
   if (isFleet(route)) return request("/fleet", { query: { ...filters, ...page } });
   return request("", { query: { ...filters, is, ids, resolved, plot: BARS, agents: true, ...page } });
 }
 
 /** These signals as they are now, whether or not they are still open. */
-export async function lookUp({ agent }: Route, ids: string[]): Promise<Signal[]> {
-  const query = { agent, ids: ids.join(","), resolved: true, plot: BARS, limit: MOST_AT_ONCE };
+export async function lookUp(route: Route, ids: string[]): Promise<Signal[]> {
+  const query = { ...narrowingsOf(route), ids: ids.join(","), resolved: true, plot: BARS, limit: MOST_AT_ONCE };
   return (await request<Listing>("", { query })).items;
 }

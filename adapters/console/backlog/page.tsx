@@ -78,7 +78,7 @@ export function BacklogPage() {
     if (now && now.route === shown?.route) selection.add(rowsOf(now));
   }
   const hasScopes = shown?.is_hub || isFleet(route);
-  const setScope = (scope: string) => change({ scope, agent: "", is: "", ids: "" });
+  const setScope = (scope: string) => change({ scope, agent: "", repo: "", tag: "", harness: "", is: "", ids: "" });
   useActions([
     {
       label: "Switch fleet and this server",

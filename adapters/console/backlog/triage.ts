@@ -4,7 +4,7 @@ import { plural } from "../../../src/text/words.ts";
 import { command, done, request } from "../api/client.ts";
 import { showIssue } from "../insight/issue.tsx";
 import { inOrder, tell } from "../shell/notices.tsx";
-import type { Route } from "../shell/route.ts";
+import { narrowingsOf, type Route } from "../shell/route.ts";
 import type { Feed } from "./feed.ts";
 import type { Signal } from "./listing.ts";
 
@@ -24,12 +24,14 @@ const idsOf = (signals: Signal[]) => signals.map(({ id }) => id);
 const named = ([first, ...rest]: Signal[]) =>
   first && rest.length === 0 ? `“${clip(first.summary, 60)}”` : plural(rest.length + 1, "signal");
 
-/** Each change is made on the server and read back from it. Under an agent filter, only that agent's entries change. */
-export function triageOf(feed: Feed, { agent, resolved: keepsResolved }: Route): Triage {
-  const whose = agent && ` for ${agent}`;
+/** Each change is made on the server and read back from it. Only the entries that the filters leave change. */
+export function triageOf(feed: Feed, route: Route): Triage {
+  const keepsResolved = route.resolved;
+  const narrowings = Object.entries(narrowingsOf(route)).filter(([, value]) => value);
+  const whose = narrowings.map(([name, value]) => ` for ${name === "agent" ? "" : `${name} `}${value}`).join("");
 
   async function post(ids: string[], fields: object) {
-    const body = { ids, agent: agent || undefined, ...fields };
+    const body = { ids, ...Object.fromEntries(narrowings), ...fields };
     const answer = request<{ ids: string[]; resolved_at: string }>("/resolve", { method: "POST", body });
     return answer.finally(() => feed.touch(ids, 0));
   }

@@ -1,3 +1,4 @@
+import type { Narrowings } from "../../../src/backlog/filter-table.ts";
 import { KINDS, OWNERS, SEVERITIES, SOURCES } from "../../../src/ledger/entry.ts";
 import { Store } from "../store.ts";
 
@@ -12,6 +13,10 @@ const PARAMETERS = {
   severity: SEVERITIES,
   source: SOURCES,
   agent: null,
+  repo: null,
+  tag: null,
+  harness: null,
+  before: null,
   owner: OWNERS,
   is: ["regressed", "muted"],
   ids: null,
@@ -21,6 +26,9 @@ const PARAMETERS = {
 } as const;
 
 export type Route = Record<keyof typeof PARAMETERS, string>;
+
+/** The filters under which a row counts, and a resolve changes, only some of a signal's entries. */
+export const narrowingsOf = ({ agent, repo, tag, harness }: Route): Required<Narrowings> => ({ agent, repo, tag, harness });
 
 function fromAddress(): Route {
   const given = new URLSearchParams(location.search);

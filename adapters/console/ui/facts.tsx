@@ -1,5 +1,7 @@
+import type { ComponentChildren } from "preact";
+
 /** Labelled values in the order given, leaving out the empty ones. */
-export function Facts({ facts }: { facts: Record<string, string | false | undefined> }) {
+export function Facts({ facts }: { facts: Record<string, ComponentChildren> }) {
   return (
     <dl class="facts">
       {Object.entries(facts)
