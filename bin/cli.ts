@@ -87,7 +87,9 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
     .description("Takes out of the config what follow added")
     .argument("[paths...]", "by default, this folder")
     .action(
-      act(async (invocation, given: string[]) => (await import("./follow.ts")).unfollow(invocation, given, program.opts())),
+      act(async (invocation, given: string[]) =>
+        (await import("./follow.ts")).unfollow(invocation, given, program.opts()),
+      ),
     );
 
   program.commandsGroup("Serving:");

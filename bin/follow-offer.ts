@@ -9,5 +9,7 @@ export function followOffer({ backlog }: Core, cwd: string): Reply {
   const { root } = repositoryOf(cwd);
   const log = logsOfRepository(root).find((one) => !backlog.ledgers.some(({ location }) => location === one.location));
   const command = `friction follow ${relative(cwd, root) || "."}`;
-  return reply("done", [log && text(`This repository keeps ${relative(log.repo, log.location)}. To read it: ${command}`)]);
+  return reply("done", [
+    log && text(`This repository keeps ${relative(log.repo, log.location)}. To read it: ${command}`),
+  ]);
 }

@@ -8,9 +8,10 @@ import { FrictionError } from "../src/errors.ts";
 import { realPath } from "../src/files/repository.ts";
 import { serialise } from "../src/ledger/compose.ts";
 import { discoverLedgers, type LedgerFile } from "../src/ledger/discover.ts";
-import { openStore } from "../src/sources/open-store.ts";
 import { code, heading, note, reply, text, warning } from "../src/reply.ts";
 import { allLogsUnder, isWithin } from "../src/sources/logs.ts";
+import { openStore } from "../src/sources/open-store.ts";
+import { NO_ENTRIES } from "../src/sources/source.ts";
 import { number, plural } from "../src/text/words.ts";
 import { EXIT, type Invocation } from "./invocation.ts";
 import { plainLog } from "./plain-log.ts";
@@ -29,10 +30,12 @@ interface Counted {
   problems: string[];
 }
 
-const NO_ENTRIES = "no entries: it is prose or an empty log";
-
 /** `friction follow`. */
-export async function follow({ env, paths }: Invocation, given: string[], { dryRun, json }: FollowFlags): Promise<number> {
+export async function follow(
+  { env, paths }: Invocation,
+  given: string[],
+  { dryRun, json }: FollowFlags,
+): Promise<number> {
   const settings = await settingsSoFar(paths);
   const targets = absolute(given, paths);
   const missing = targets.find((path) => !existsSync(path));
@@ -42,21 +45,30 @@ export async function follow({ env, paths }: Invocation, given: string[], { dryR
   // Later looks try only a repository's usual places, so a log that is kept deeper gets a line of its own.
   const isFound = new Set(found.map(({ location }) => location));
   const everywhere = targets.filter((path) => statSync(path).isDirectory()).flatMap(allLogsUnder);
-  const deep = filesOf(everywhere.filter(({ location }) => !isFound.has(location)).map(({ path }) => path), paths, settings);
+  const deep = filesOf(
+    everywhere.filter(({ location }) => !isFound.has(location)).map(({ path }) => path),
+    paths,
+    settings,
+  );
   const count = (file: LedgerFile) => countEntries(file, paths, dryRun);
   const [usual, deeper] = [await Promise.all(found.map(count)), await Promise.all(deep.map(count))];
   const logs = [...usual, ...deeper.filter(hasEntries)].sort((a, b) => a.path.localeCompare(b.path));
   const unreadable = usual.find((one) => targets.includes(one.path) && !hasEntries(one) && one.problems.length > 0);
-  if (unreadable) throw new FrictionError(`${unreadable.path} is no friction log that we can read: ${unreadable.problems[0]}`);
+  if (unreadable)
+    throw new FrictionError(`${unreadable.path} is no friction log that we can read: ${unreadable.problems[0]}`);
 
   const isFollowed = new Set(discoverLedgers(paths, settings).map(({ location }) => realPath(location)));
   const listed = settings.ledgers?.map(({ path }) => realPath(path)) ?? [];
-  const wanted = [...targets, ...deep.filter((_, index) => hasEntries(deeper[index] as Counted)).map(({ pattern }) => pattern)];
+  const wanted = [
+    ...targets,
+    ...deep.filter((_, index) => hasEntries(deeper[index] as Counted)).map(({ pattern }) => pattern),
+  ];
   const added = wanted.filter((path) => !isFollowed.has(realPath(path)) && !listed.includes(realPath(path)));
   if (!dryRun && added.length > 0) await addLedgers(paths, added);
 
   if (json) process.stdout.write(`${serialise({ logs, added, dry_run: Boolean(dryRun), config: paths.config })}\n`);
-  else process.stdout.write(`${renderTerminal(followReply(logs, added, paths, dryRun), styleOf(process.stdout, env))}\n`);
+  else
+    process.stdout.write(`${renderTerminal(followReply(logs, added, paths, dryRun), { ...styleOf(process.stdout, env), describe: () => undefined })}\n`);
   return EXIT.done;
 }
 
@@ -120,7 +132,9 @@ function followReply(logs: Counted[], added: string[], { home, config }: Paths, 
   return reply("done", [
     logs.length > 0
       ? heading(`${plural(logs.length, "log")}: ${counts(total("open"), total("resolved"))}`)
-      : text("No friction log was found: no PAPERCUTS.md, FRICTION.md, FRICTION_LOG.md, .papercuts.jsonl or .agents/friction-log."),
+      : text(
+          "No friction log was found: no PAPERCUTS.md, FRICTION.md, FRICTION_LOG.md, .papercuts.jsonl or .agents/friction-log.",
+        ),
     logs.length > 0 && code(lines.join("\n")),
     ...logs.flatMap(({ problems }) => problems.map(warning)),
     text(added.length === 0 ? "That is followed already." : dryRun ? `Would add ${what}.` : `Added ${what}.`),

@@ -1,9 +1,9 @@
-import { followOffer } from "./follow-offer.ts";
 import { createInterface } from "node:readline/promises";
 import { localCaller } from "../adapters/terminal/caller.ts";
 import { renderTerminal, styleOf } from "../adapters/terminal/render.ts";
 import { serialise } from "../src/ledger/compose.ts";
 import { type Action, firstCommand, type Reply } from "../src/reply.ts";
+import { followOffer } from "./follow-offer.ts";
 import { EXIT, type Invocation } from "./invocation.ts";
 import { openChat } from "./open-chat.ts";
 import { openCore } from "./open-core.ts";

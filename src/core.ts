@@ -5,6 +5,7 @@ import { KeepingStore } from "./backlog/keeping-store.ts";
 import { LedgerSet } from "./backlog/ledger-set.ts";
 import { MajorCopies } from "./backlog/major-copies.ts";
 import { type Mute, migrateMutes, mutedBy, mutesInForce } from "./backlog/mutes.ts";
+import type { Identity } from "./backlog/ownership.ts";
 import type { Subject } from "./backlog/signal.ts";
 import { settingsFor } from "./config/defaults.ts";
 import { LiveConfig } from "./config/live.ts";
@@ -18,6 +19,7 @@ import { discoverLedgers, ledgerPatterns } from "./ledger/discover.ts";
 import { JsonlStore } from "./ledger/jsonl/store.ts";
 import type { Ledger, Store } from "./ledger/store.ts";
 import type { Log } from "./log.ts";
+import { SourceStore } from "./sources/store.ts";
 import { fileState } from "./state/file-state.ts";
 import type { State } from "./state/state.ts";
 import type { Clock } from "./text/time.ts";
@@ -28,8 +30,8 @@ export interface CoreOptions {
   paths: Paths;
   log: Log;
   clock?: Clock;
-  /** For a hook: the settings, which it has read already, and how long it may wait for a trim to finish. */
-  hurried?: { settings: Settings; stallMs: number };
+  /** For a hook: the settings, which it has read already, how long it may wait for a trim to finish, and its agent. */
+  hurried?: { settings: Settings; stallMs: number; agent?: Identity };
   /** For an agent's own process, where a slip in the config file must not cost an entry. */
   survivesBadConfig?: boolean;
   /** Takes the place of the ledger files and the state folder. */
@@ -54,9 +56,12 @@ export class Core {
   #migration: "done" | { problem?: string } = {};
   readonly #muteListeners = new Set<(changed: Subject[]) => void>();
   readonly #database: CoreOptions["database"];
+  /** Set where only one agent's entries are wanted, which spares reading the logs of other repositories. */
+  readonly #onlyFor: Identity | undefined;
 
   private constructor({ paths, log, clock = Date.now, hurried, database }: CoreOptions, config: LiveConfig) {
     [this.paths, this.log, this.clock, this.config, this.#database] = [paths, log, clock, config, database];
+    this.#onlyFor = hurried?.agent;
     this.state = database?.state ?? fileState(paths.state);
     this.history = new History(database?.history ?? fileHistory(paths.state));
     this.backlog = new Backlog(
@@ -75,7 +80,11 @@ export class Core {
     const options = { log, spareFolder: paths.state, stallMs: hurried?.stallMs };
     this.ledgerSet = new LedgerSet(
       this.backlog,
-      (file) => database?.store ?? new KeepingStore(file, this.majorCopies, clock, options),
+      (file) =>
+        database?.store ??
+        (file.log
+          ? new SourceStore(file.log, { agent: file.name, state: paths.state, clock })
+          : new KeepingStore(file, this.majorCopies, clock, options)),
     );
     this.history.onChange(() => {
       this.#applyMutes();
@@ -138,7 +147,10 @@ export class Core {
 
   findLedgers(): Promise<void> {
     if (!this.#database) {
-      const [found, patterns] = [discoverLedgers(this.paths, this.settings), ledgerPatterns(this.paths, this.settings)];
+      const [found, patterns] = [
+        discoverLedgers(this.paths, this.settings, this.#onlyFor),
+        ledgerPatterns(this.paths, this.settings),
+      ];
       const missing = this.majorCopies.ledgers.filter(
         ({ pattern, location }) =>
           patterns.includes(pattern) && !existsSync(location) && !found.some((file) => file.location === location),

@@ -4,6 +4,7 @@ import { messageOf } from "./errors.ts";
 import { watchFile } from "./files/watch.ts";
 import { historyPath } from "./history/file-history.ts";
 import { JsonlStore } from "./ledger/jsonl/store.ts";
+import { SourceStore } from "./sources/store.ts";
 import { MINUTE, SECOND } from "./text/time.ts";
 
 /** Makes a long-lived core follow its files without being asked. Returns the function that stops it. */
@@ -12,8 +13,10 @@ export function keepCurrent(core: Core): () => Promise<void> {
   const stopConfig = watchFile(core.paths.config, () => void core.config.refresh().catch(report));
   const stopHistory = watchFile(historyPath(core.paths.state), () => void core.history.refresh());
   const stopCopying = core.majorCopies.keep();
-  core.ledgerSet.watchWith(({ store }) =>
-    store instanceof JsonlStore ? watchFile(store.path, () => void store.refresh().catch(report)) : async () => {},
+  core.ledgerSet.watchWith(({ store, location }) =>
+    store instanceof JsonlStore || store instanceof SourceStore
+      ? watchFile(location, () => void store.refresh().catch(report))
+      : async () => {},
   );
 
   const found = findResolves(core.backlog, core.history);

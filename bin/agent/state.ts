@@ -16,7 +16,7 @@ export async function state(invocation: Invocation): Promise<number> {
 export async function readWorkingState({ paths }: Invocation, agent: Agent): Promise<string> {
   const [settings, log] = [await agentSettings(paths), plainLog()];
   if (!showsWorkingState(settingsFor(settings, agent))) return "";
-  const core = await Core.open({ paths, log, hurried: { settings, stallMs: 100 } });
+  const core = await Core.open({ paths, log, hurried: { settings, stallMs: 100, agent } });
   for (const problem of core.problems()) log.warn(problem);
   const block = workingState({ core, agent });
   await core.close();

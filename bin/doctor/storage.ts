@@ -4,9 +4,11 @@ import type { Finding } from "../../adapters/platform.ts";
 import { ALERTS } from "../../src/alerts/store.ts";
 import type { Core } from "../../src/core.ts";
 import { fileError } from "../../src/errors.ts";
-import { discoverLedgers } from "../../src/ledger/discover.ts";
+import { discoverLedgers, isUsualPlaces } from "../../src/ledger/discover.ts";
 import { JsonlStore } from "../../src/ledger/jsonl/store.ts";
 import type { Ledger } from "../../src/ledger/store.ts";
+import { NO_ENTRIES } from "../../src/sources/source.ts";
+import { SourceStore } from "../../src/sources/store.ts";
 import { number, plural } from "../../src/text/words.ts";
 import { databases } from "../open-core.ts";
 
@@ -22,8 +24,13 @@ export function checkLedgers(core: Core): Finding[] {
   return [
     ...backlog.ledgers.flatMap(checkLedger),
     ...(settings.ledgers ?? [])
-      .filter(({ path }) => findsNothing(path))
-      .map(({ path }): Finding => ({ ok: false, text: `No ledger matches ${path}`, fix: PATH_FIX })),
+      .filter(({ path }) => !isUsualPlaces(path, paths) && findsNothing(path))
+      .map(
+        ({ path }): Finding =>
+          existsSync(path)
+            ? { ok: true, text: `Folder ${path} has no log yet` }
+            : { ok: false, text: `No ledger matches ${path}`, fix: PATH_FIX },
+      ),
   ];
 }
 
@@ -47,7 +54,10 @@ function checkLedger({ name, location, role, store }: Ledger): Finding[] {
     return [{ ok: false, text: `Ledger ${location} is missing, and so is its folder`, fix: PATH_FIX }];
   }
   const held = exists ? plural(entries, "entry", "entries") : "no file yet";
-  const findings: Finding[] = [{ ok: true, text: `Ledger ${name}: ${location} (${held})` }];
+  const format = store instanceof SourceStore ? store.log.source.format : undefined;
+  const isProse = format === "markdown" && exists && entries === 0;
+  const about = format ? `${format}, ${isProse ? NO_ENTRIES : held}` : held;
+  const findings: Finding[] = [{ ok: true, text: `Ledger ${name}: ${location} (${about})` }];
   const needsWriting = store instanceof JsonlStore && (exists || role === "own");
   // A resolve replaces the file, which takes its folder too.
   const problem = needsWriting && (unwritable(location) ?? (exists && unwritable(dirname(realpathSync(location)))));

@@ -2,6 +2,7 @@ import { type Selection, select } from "../../src/backlog/triage.ts";
 import { isPlatform } from "../../src/config/platforms.ts";
 import { FrictionError } from "../../src/errors.ts";
 import { asMarkdown, type Draft, draftIssue } from "../../src/insight/draft.ts";
+import { withPlaces } from "../../src/insight/draft-places.ts";
 import { filedUrl, fileOnce } from "../../src/insight/filing.ts";
 import { newIssueUrl, repoFor } from "../../src/insight/issue-address.ts";
 import { current } from "../../src/insight/scan.ts";
@@ -37,7 +38,13 @@ export const trackerFor = ({ services, mayTriage, caller }: Context): Tracker | 
 
 export function issueData(theme: Theme, draft: Draft, context: Context): IssueData {
   const { settings } = context.core;
-  const repo = repoFor(theme, settings);
+  const repo = repoFor(
+    current(
+      context.view,
+      theme.signals.map(({ subject }) => subject.id),
+    ),
+    settings,
+  );
   const url = repo && newIssueUrl(repo, draft, settings);
   const fits = url.length <= LONGEST_URL[isInChat(context) ? "chat" : "elsewhere"];
   return { ...draft, repo, markdown: asMarkdown(draft), new_issue_url: fits ? url : "" };
@@ -58,7 +65,7 @@ export async function runFile({ id, isTheme, copy }: FileArgs, context: Context)
   const found = isTheme ? await themeWith(id, context) : await loneTheme(view, signalWithId(view, id));
   const theme = previewed ? asPreviewed(found, previewed) : found;
   const signals = theme.signals.map(({ subject }) => subject.id);
-  const draft = draftIssue(theme);
+  const draft = await withPlaces(draftIssue(theme), theme, view);
   const issue = issueData(theme, draft, context);
   const data: FileData = {
     ...issue,

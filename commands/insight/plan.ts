@@ -1,3 +1,4 @@
+import { withPlaces } from "../../src/insight/draft-places.ts";
 import { type Plan, planFor, REASONS, type Reason } from "../../src/insight/plan.ts";
 import { mapPaced } from "../../src/insight/scan.ts";
 import { themeItem } from "../../src/insight/theme-item.ts";
@@ -36,6 +37,7 @@ function belowBlocks({ below }: Plan, context: Context): (Block | false)[] {
 
 async function dataOf({ drafts, below }: Plan, context: Context): Promise<PlanData> {
   const { now } = context;
+  const { friction, agents } = context.core.settings;
   return {
     drafts: await mapPaced(drafts, ({ theme, draft }) => ({
       ...issueData(theme, draft, context),
@@ -46,12 +48,14 @@ async function dataOf({ drafts, below }: Plan, context: Context): Promise<PlanDa
       reason,
       why: REASONS[reason],
     })),
-    can_create: trackerFor(context) !== undefined && context.core.settings.friction.issue_repo !== "",
+    can_create:
+      trackerFor(context) !== undefined && [friction, ...Object.values(agents)].some(({ issue_repo }) => issue_repo),
   };
 }
 
 export async function runPlan(context: Context): Promise<Reply> {
   const plan = planFor(await findThemes(context.view), context.now);
+  for (const one of plan.drafts) one.draft = await withPlaces(one.draft, one.theme, context.view);
   const [first] = plan.drafts;
   return reply(
     "done",

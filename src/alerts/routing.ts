@@ -1,5 +1,5 @@
-import { NARROWINGS, narrowingsIn } from "../backlog/filter-table.ts";
 import { createHash } from "node:crypto";
+import { NARROWINGS, narrowingsIn } from "../backlog/filter-table.ts";
 import { matchForm } from "../backlog/match.ts";
 import { PLATFORM_NAMES, PLATFORMS, type PlatformName } from "../config/platforms.ts";
 import type { Route, Settings } from "../config/schema.ts";

@@ -8,7 +8,7 @@ import type { Backlog } from "./backlog.ts";
 export class LedgerSet {
   /** Set by whoever watches files: starts watching a ledger, and returns the function that stops it. */
   #watch: ((ledger: Ledger) => () => Promise<void>) | undefined;
-  readonly #open = new Map<string, { ledger: Ledger; pattern: string; unwatch?: () => Promise<void> }>();
+  readonly #open = new Map<string, { ledger: Ledger & LedgerFile; pattern: string; unwatch?: () => Promise<void> }>();
   readonly #inTurn = createQueue();
   readonly #backlog: Backlog;
   readonly #storeFor: (file: LedgerFile) => Store;
@@ -26,7 +26,8 @@ export class LedgerSet {
       for (const { ledger, pattern } of [...this.#open.values()]) {
         const file = wanted.get(ledger.location);
         const isAway = !file && patterns.includes(pattern) && this.#isAway(ledger);
-        if (!isAway && file?.name !== ledger.name) await this.#drop(ledger.location);
+        if (!isAway && (file?.name !== ledger.name || file.log?.source !== ledger.log?.source))
+          await this.#drop(ledger.location);
       }
       for (const file of files) if (!this.#open.has(file.location)) await this.#add(file);
       this.#patterns = patterns;

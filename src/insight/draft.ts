@@ -17,6 +17,8 @@ export interface Draft {
   /** What the agents said would help, in their words. */
   remedies: string[];
   next_step: string;
+  /** Repositories, branches, sessions and the like, a field on each line. */
+  where?: string;
 }
 
 const LIMITS = { title: 120, text: 600, wording: 200, wordings: 3, remedy: 240, remedies: 2, searched: 20 };

@@ -1,12 +1,15 @@
+import type { Signal } from "../backlog/signal.ts";
+import { counted } from "../backlog/tally.ts";
 import { settingsFor } from "../config/defaults.ts";
 import type { Settings } from "../config/schema.ts";
 import type { Draft } from "./draft.ts";
-import type { Theme } from "./theme.ts";
 import type { IssueRef } from "./tracker.ts";
 
 /** Only ever from the config: the agents' own `issue_repo` if they all have the same, else the common one. */
-export function repoFor({ agents }: Theme, settings: Settings): string {
-  const [only = "", ...others] = new Set(agents.map(({ name }) => settingsFor(settings, name).issue_repo));
+export function repoFor(signals: readonly Signal[], settings: Settings): string {
+  const origins = new Set(signals.flatMap(counted).map(({ origin }) => origin));
+  const repos = Array.from(origins, ({ agent, repo }) => settingsFor(settings, { name: agent, repo }).issue_repo);
+  const [only = settings.friction.issue_repo, ...others] = new Set(repos);
   return others.length === 0 ? only : settings.friction.issue_repo;
 }
 

@@ -1,10 +1,10 @@
-import { expand, isGlob, mayExist } from "../files/glob.ts";
-import { repositoryName } from "../files/repository.ts";
-import { logsNamedBy, type SourceLog } from "../sources/logs.ts";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, parse, sep } from "node:path";
 import { expandPath, type Paths, USUAL_PLACES } from "../config/paths.ts";
 import type { Settings } from "../config/schema.ts";
+import { expand, isGlob, mayExist } from "../files/glob.ts";
+import { repositoryName } from "../files/repository.ts";
+import { logsNamedBy, type SourceLog } from "../sources/logs.ts";
 import type { Ledger } from "./store.ts";
 
 export interface LedgerFile extends Omit<Ledger, "store"> {
@@ -16,10 +16,15 @@ export interface LedgerFile extends Omit<Ledger, "store"> {
 
 /**
  * The ledger files to follow now. A file named twice is listed once, under the name that the config gives it. With
- * `repo`, a folder of repositories is searched for that one's logs alone.
+ * `agent`, the logs of other tools are only that agent's.
  */
-export function discoverLedgers(paths: Paths, settings: Settings, repo?: string): LedgerFile[] {
-  const file = (location: string, name: string, role: Ledger["role"], pattern = location) => ({
+export function discoverLedgers(
+  paths: Paths,
+  settings: Settings,
+  agent?: { name: string; repo?: string; isNamed?: boolean },
+): LedgerFile[] {
+  const repo = agent?.isNamed ? undefined : agent?.repo;
+  const file = (location: string, name: string, role: Ledger["role"], pattern = location): LedgerFile => ({
     name,
     location,
     role,
@@ -29,7 +34,10 @@ export function discoverLedgers(paths: Paths, settings: Settings, repo?: string)
     expand(path).flatMap(({ found, matched }) => {
       const logs = logsNamedBy(found, { state: paths.state, isGlobMatch: isGlob(path), repo });
       if (!logs) return file(found, matched || name || nameFromPath(found), "other", path);
-      return logs.map((log) => ({ ...file(log.location, (!matched && name) || repositoryName(log.repo), "other", path), log }));
+      return logs.map((log) => ({
+        ...file(log.location, (!matched && name) || repositoryName(log.repo), "other", path),
+        log,
+      }));
     });
   const usual = () =>
     paths.protoAgent.flatMap((pattern) =>
@@ -39,8 +47,9 @@ export function discoverLedgers(paths: Paths, settings: Settings, repo?: string)
     );
 
   const byRealPath = new Map<string, LedgerFile>();
-  const others = settings.ledgers?.flatMap((one) => (isUsualPlaces(one.path, paths) ? usual() : listed(one))) ?? usual();
-  for (const other of others) {
+  const others =
+    settings.ledgers?.flatMap((one) => (isUsualPlaces(one.path, paths) ? usual() : listed(one))) ?? usual();
+  for (const other of others.filter(({ log, name }) => !log || !agent || name === agent.name)) {
     const real = realPath(other.location);
     if (!byRealPath.has(real)) byRealPath.set(real, other);
   }

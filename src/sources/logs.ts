@@ -1,9 +1,9 @@
-import { childrenOf as listFolder } from "../files/glob.ts";
-import { logsEverRead } from "./records.ts";
 import { closeSync, type Dirent, existsSync, openSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { readAt } from "../files/bytes.ts";
+import { childrenOf as listFolder } from "../files/glob.ts";
 import { realPath, repositoryOf } from "../files/repository.ts";
+import { logsEverRead } from "./records.ts";
 import type { Source } from "./source.ts";
 import { SOURCES } from "./table.ts";
 
@@ -50,9 +50,13 @@ export function logsNamedBy(path: string, { state, isGlobMatch, repo }: Search):
 function deletedUnder(folder: string, state: string, found: SourceLog[], repo: string | undefined): SourceLog[] {
   const isFound = new Set(found.map(({ location }) => location));
   return logsEverRead(state)
-    .filter((read) => isWithin(read.location, folder) && !isFound.has(read.location) && (repo ?? read.repo) === read.repo)
+    .filter(
+      (read) => isWithin(read.location, folder) && !isFound.has(read.location) && (repo ?? read.repo) === read.repo,
+    )
     .filter((read) => existsSync(read.repo) && !existsSync(read.location))
-    .flatMap((read) => SOURCES.filter(({ isLog }) => isLog(read.location)).map((source) => ({ ...read, source, path: read.location })));
+    .flatMap((read) =>
+      SOURCES.filter(({ isLog }) => isLog(read.location)).map((source) => ({ ...read, source, path: read.location })),
+    );
 }
 
 /** The logs in the usual places of a repository or project, or of each one under a folder. */

@@ -40,6 +40,8 @@ export interface SourceReport {
   done?: { reason: string; at?: string; by?: string };
 }
 
+export const NO_ENTRIES = "no entries: it is prose, or a log that is still empty";
+
 export const severityOf = (word: unknown): Severity =>
   /^\W*(?:very )?(?:major|blocker|blocking|critical|high|severe|p[01])\b/i.test(String(word)) ? "major" : "minor";
 

@@ -215,7 +215,12 @@ export class SourceStore implements Store {
       this.#ids.set(entry.key, id);
       put.push(entry);
     }
-    const skipped = files.flatMap(([file, read]) => read.skipped.map(({ line, cause }) => ({ line, cause: file === this.log.location ? cause : `in ${file}, ${cause}` })));
+    const skipped = files.flatMap(([file, read]) =>
+      read.skipped.map(({ line, cause }) => ({
+        line,
+        cause: file === this.log.location ? cause : `in ${file}, ${cause}`,
+      })),
+    );
     this.#health = {
       error: this.#health.error,
       exists: copies.length > 0,

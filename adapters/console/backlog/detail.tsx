@@ -1,4 +1,3 @@
-import { usePlaceFacts } from "./places.tsx";
 import { useState } from "preact/hooks";
 import type { FileData } from "../../../commands/insight/data.ts";
 import { number } from "../../../src/text/words.ts";
@@ -10,6 +9,7 @@ import { Facts } from "../ui/facts.tsx";
 import { exactTime } from "../ui/marks.tsx";
 import { cutNotice, prettyJson } from "./detail-text.ts";
 import type { Signal } from "./listing.ts";
+import { usePlaceFacts } from "./places.tsx";
 import { askReason } from "./reason.tsx";
 import type { Triage } from "./triage.ts";
 

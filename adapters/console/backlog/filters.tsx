@@ -1,4 +1,3 @@
-import { lastParts } from "./places.tsx";
 import { useState } from "preact/hooks";
 import { OWNERS } from "../../../src/ledger/entry.ts";
 import { plural } from "../../../src/text/words.ts";
@@ -9,6 +8,7 @@ import { Dropdown, type Options, Segments } from "../ui/choice.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Search } from "../ui/search.tsx";
 import { isFleet } from "./listing.ts";
+import { lastParts } from "./places.tsx";
 
 /** A signal's detail sets these, and each has too many values for a list. */
 const BY_PLACE = ["repo", "tag", "harness"] as const;

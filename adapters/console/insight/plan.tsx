@@ -46,6 +46,7 @@ export function PlanPage() {
                   facts={{
                     Symptom: draft.symptom,
                     Frequency: draft.frequency,
+                    Where: draft.where,
                     Remedy: draft.remedies.join("\n"),
                     "Next step": draft.next_step,
                   }}

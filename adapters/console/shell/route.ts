@@ -28,7 +28,12 @@ const PARAMETERS = {
 export type Route = Record<keyof typeof PARAMETERS, string>;
 
 /** The filters under which a row counts, and a resolve changes, only some of a signal's entries. */
-export const narrowingsOf = ({ agent, repo, tag, harness }: Route): Required<Narrowings> => ({ agent, repo, tag, harness });
+export const narrowingsOf = ({ agent, repo, tag, harness }: Route): Required<Narrowings> => ({
+  agent,
+  repo,
+  tag,
+  harness,
+});
 
 function fromAddress(): Route {
   const given = new URLSearchParams(location.search);

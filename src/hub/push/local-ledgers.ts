@@ -1,8 +1,8 @@
 import type { Entry, Key, Stamp } from "../../ledger/entry.ts";
 import { unrankedKey } from "../../ledger/identity.ts";
-import { JsonlStore } from "../../ledger/jsonl/store.ts";
 import type { Change, Store } from "../../ledger/store.ts";
-import type { Log } from "../../log.ts";
+import type { SourceLog } from "../../sources/logs.ts";
+import { openStore, type StoreOptions } from "../../sources/open-store.ts";
 import { clipCodePoints } from "../../text/clip.ts";
 import { mask } from "../../text/secrets.ts";
 import { keyOnHub, OPERATOR } from "../protocol.ts";
@@ -13,6 +13,7 @@ export interface Source {
   agent: string;
   /** What it holds was in another ledger, and for a moment is in both. */
   isArchive: boolean;
+  log?: SourceLog;
 }
 
 export interface OpenSource extends Source {
@@ -58,11 +59,11 @@ export class LocalLedgers {
   /** The archive's copies of entries that are still in their ledger, by key. Each takes over when that one goes. */
   readonly #archivedToo = new Map<Key, { source: OpenSource; entry: Entry }>();
   readonly #machine: string;
-  readonly #options: { clock: () => number; log: Log };
+  readonly #options: StoreOptions;
   #mostCopies = 0;
   #lastStamp: { written: Stamp; masked: Stamp } | undefined;
 
-  constructor(machine: string, options: { clock: () => number; log: Log }) {
+  constructor(machine: string, options: StoreOptions) {
     [this.#machine, this.#options] = [machine, options];
   }
 
@@ -81,7 +82,7 @@ export class LocalLedgers {
     }
     // One after another, so that identical entries are numbered the same way in every run.
     for (const names of wanted.filter(({ location }) => !this.#open.has(location))) {
-      const source = { ...names, store: new JsonlStore(names.location, this.#options) };
+      const source = { ...names, store: openStore({ ...names, name: names.agent }, this.#options) };
       this.#open.set(source.location, source);
       await source.store.follow((change) => this.#take(source, change));
     }

@@ -101,7 +101,7 @@ export class Pusher {
     const stamps = new StampSync(remote, greeting.machine, state, log);
     await stamps.load();
     const hubId = await state.read(HUB_ID);
-    const local = new LocalLedgers(greeting.machine, { clock, log });
+    const local = new LocalLedgers(greeting.machine, { clock, log, state: paths.state });
     return { greeting, hubId, local, stamps, circle: new CircleGuard(remote, state, paths.ledger) };
   }
 }
