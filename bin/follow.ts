@@ -68,7 +68,9 @@ export async function follow(
 
   if (json) process.stdout.write(`${serialise({ logs, added, dry_run: Boolean(dryRun), config: paths.config })}\n`);
   else
-    process.stdout.write(`${renderTerminal(followReply(logs, added, paths, dryRun), { ...styleOf(process.stdout, env), describe: () => undefined })}\n`);
+    process.stdout.write(
+      `${renderTerminal(followReply(logs, added, paths, dryRun), { ...styleOf(process.stdout, env), describe: () => undefined })}\n`,
+    );
   return EXIT.done;
 }
 

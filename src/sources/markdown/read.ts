@@ -23,14 +23,14 @@ function reportOf({ block, headings }: Unit, lines: string[]): SourceReport | un
   const isRow = block.type === "row";
   // A byline may have its report on the very next line.
   const [firstLine = "", ...otherLines] = isRow ? [] : block.text.split("\n");
-  const hasByline = otherLines.length > 0 && titleOf(plain(firstLine)).title === "";
+  const hasByline = otherLines.length > 0 && /\d:\d\d/.test(firstLine) && titleOf(plain(firstLine)).title === "";
   const head = titleOf(plain(hasByline ? firstLine : isRow ? "" : block.text));
   const own = hasByline ? otherLines.join("\n") : head.title;
   const prose = block.children.find(
     ({ type, text }) => type === "paragraph" && !isKnownLabel(fieldOf(text)?.label ?? ""),
   );
   const allFields = () => fields.map(({ value }) => value).join(" → ");
-  const opening = flatten(plain(own || prose?.text || field(...PROBLEM_LABELS) || allFields()));
+  const opening = flatten(plain(own || prose?.text || field(...PROBLEM_LABELS) || allFields() || head.names || ""));
   if (!/\p{L}/u.test(opening)) return undefined;
 
   const isTitle = own !== "" && block.type === "section";

@@ -4,6 +4,8 @@ import { ANY_DATE, ASIDE_DATE, BOX, BYLINE, dateIn, NUMBER, OPENING_DATE, SEPARA
 export interface Title {
   /** Empty where the line only says when and by whom. */
   title: string;
+  /** What stands in its place then, which is a report's last resort for a summary. */
+  names?: string;
   ts?: string;
   box?: string;
   /** Words of status or severity that were attached to it. */
@@ -44,7 +46,7 @@ export function titleOf(line: string): Title {
     ];
     if (!taken.includes(true)) break;
   }
-  return isByline ? { ...found, title: "", ts: dateIn(line) } : found;
+  return isByline ? { ...found, title: "", names: found.title, ts: dateIn(line) } : found;
 }
 
 /** A date among names, such as those of a model and a user. With no time of day, two words may be a short title. */
