@@ -16,7 +16,7 @@ interface Common {
 }
 
 interface Details {
-  /** It lists no entries, since their stamp names them. `found` marks a stamp that was made without the history. */
+  /** It lists no entries, since their stamp names them. `found` marks a stamp from another program or machine. */
   resolve: { at: string; found?: boolean };
   /** `isUndo` marks one that took back a resolve, and so is no new action of the caller's. */
   reopen: { removed: { stamp: Stamp; ledger: string; keys: PackedKeys }[]; isUndo?: boolean };

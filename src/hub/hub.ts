@@ -2,9 +2,10 @@ import { BadEntry } from "../backlog/ingest.ts";
 import type { Core } from "../core.ts";
 import { randomId } from "../ledger/compose.ts";
 import type { Key } from "../ledger/entry.ts";
-import { NotAnEntry } from "../ledger/new-lines.ts";
+import { identify, NotAnEntry } from "../ledger/new-lines.ts";
+import { actionsFor } from "./actions.ts";
 import { apply } from "./apply.ts";
-import { Holdings } from "./holdings.ts";
+import { HubEntries } from "./hub-entries.ts";
 import {
   type Action,
   fingerprintOf,
@@ -20,12 +21,12 @@ import { TriageLog } from "./triage-log.ts";
 /** The receiving end of `friction push`. It keeps nothing about a push under way, so any replica takes any call. */
 export class Hub {
   readonly #core: Core;
-  readonly #holdings: Holdings;
+  readonly #entries: HubEntries;
   readonly #logs = new Map<string, TriageLog>();
 
   constructor(core: Core) {
     this.#core = core;
-    this.#holdings = new Holdings(core);
+    this.#entries = new HubEntries(core);
   }
 
   async greet(machine: string): Promise<Greeting> {
@@ -39,37 +40,45 @@ export class Hub {
   }
 
   async missing(machine: string, keys: readonly Key[]): Promise<Key[]> {
-    await this.#holdings.refresh();
-    return keys.filter((key) => !this.#holdings.of(machine, key));
+    await this.#entries.refresh();
+    return keys.filter((key) => !this.#entries.of(machine, key));
   }
 
   /** Counts the new ones. One bad line adds nothing. */
-  add(machine: string, pushed: Iterable<PushedLine>): Promise<number> {
-    return this.#core.own.store.append(linesToStore(machine, pushed)).catch((error) => {
+  async add(machine: string, pushed: Iterable<PushedLine>): Promise<number> {
+    try {
+      const lines = [...linesToStore(machine, pushed)];
+      const added = await this.#core.own.store.append(lines);
+      if (added === lines.length) return added;
+      // Another pusher may just have sent one of these entries while it was still open.
+      const moves = [...identify(lines)].map(({ entry }) => ({ key: entry.key, from: undefined, to: entry.stamp }));
+      const resolves = actionsFor(moves);
+      if (resolves.length > 0) await this.triage(machine, "", resolves);
+      return added;
+    } catch (error) {
       throw error instanceof NotAnEntry ? new BadEntry(`${error.message} Nothing was added.`) : error;
-    });
+    }
   }
 
   /** Applies the actions of a machine that had read the log up to `cursor`, and counts the entries that changed. */
   async triage(machine: string, cursor: string, actions: readonly Action[]): Promise<number> {
-    const unseen = (await this.#logOf(machine).after(cursor)).actions;
+    const log = this.#logOf(machine);
+    await log.update();
     // A resolve that comes again, after a lost answer or from an old copy of the ledger, must not undo its reopen.
-    const undone = new Set(
-      unseen.flatMap(({ type, stamp, keys }) => (type === "reopen" ? keys.map((key) => `${key} ${stamp.at}`) : [])),
-    );
+    const wasReopened = log.reopenedAfter(cursor);
     const allowed = actions.flatMap((action) => {
       const { type, stamp } = action;
       const keys = action.keys.filter((key) => {
-        const held = this.#holdings.of(machine, key);
-        const isDone = held?.stamp?.at === stamp.at;
-        return held && (type === "reopen" ? isDone : !isDone && !undone.has(`${key} ${stamp.at}`));
+        const entry = this.#entries.of(machine, key);
+        const bearsIt = entry?.stamp?.at === stamp.at;
+        return entry && (type === "reopen" ? bearsIt : !bearsIt && !wasReopened(key, stamp.at));
       });
       return keys.length > 0 ? [{ ...action, keys }] : [];
     });
     if (allowed.length === 0) return 0;
-    const { changed } = await apply(this.#core.own.store, allowed);
-    // Logged before it is answered, so that a reopen has something to undo.
-    await this.#logOf(machine).after(cursor);
+    const { changed } = await apply(this.#core, this.#core.own, allowed, `push:${machine || "operator"}`);
+    // It is logged before it is answered, so that a reopen by another program shows as a change.
+    await log.update();
     return changed;
   }
 
@@ -78,11 +87,11 @@ export class Hub {
   }
 
   close(): void {
-    this.#holdings.stop();
+    this.#entries.stop();
   }
 
   #logOf(machine: string): TriageLog {
-    const log = this.#logs.get(machine) ?? new TriageLog(this.#core.state, this.#holdings, machine);
+    const log = this.#logs.get(machine) ?? new TriageLog(this.#core, this.#entries, machine);
     this.#logs.set(machine, log);
     return log;
   }

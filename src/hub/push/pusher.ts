@@ -1,5 +1,7 @@
 import { LiveConfig } from "../../config/live.ts";
 import type { Paths } from "../../config/paths.ts";
+import { fileHistory } from "../../history/file-history.ts";
+import { History } from "../../history/history.ts";
 import type { Log } from "../../log.ts";
 import type { State } from "../../state/state.ts";
 import type { Clock } from "../../text/time.ts";
@@ -67,7 +69,7 @@ export class Pusher {
     await this.#config.refresh();
     await local.refresh(sourcesFor(greeting, { paths, settings: this.#config.settings, hostname, hubId }));
     if (local.unconfirmed.size > 0) await circle.check(greeting);
-    const onMissing = (entries: LocalEntry[]) => stamps.travelWith(entries);
+    const onMissing = (entries: LocalEntry[]) => stamps.beforeSending(entries);
     const onBatch = (added: number, sent: number, total: number) => {
       this.#added += added;
       onProgress?.(sent, total);
@@ -98,7 +100,9 @@ export class Pusher {
   async #begin(): Promise<Session> {
     const { remote, paths, state, clock, log } = this.#options;
     const greeting = await remote.greet();
-    const stamps = new StampSync(remote, greeting.machine, state, log);
+    // A pusher only adds to the history, so it reads no kind of decision.
+    const history = new History(fileHistory(paths.state, []));
+    const stamps = new StampSync(remote, greeting.machine, state, { history, log, clock });
     await stamps.load();
     const hubId = await state.read(HUB_ID);
     const local = new LocalLedgers(greeting.machine, { clock, log, state: paths.state });

@@ -1,10 +1,9 @@
 import { hash } from "node:crypto";
 import { messageOf } from "../../errors.ts";
 import type { Key, Stamp } from "../../ledger/entry.ts";
-import type { Log } from "../../log.ts";
 import { DamagedState, type State, type StateDocument } from "../../state/state.ts";
 import { actionsFor, actionsOf, areActions, type Move, pageLength, replay } from "../actions.ts";
-import { apply } from "../apply.ts";
+import { apply, type Recorder } from "../apply.ts";
 import type { Action } from "../protocol.ts";
 import type { LocalEntry, LocalLedgers, OpenSource } from "./local-ledgers.ts";
 import type { Remote } from "./remote.ts";
@@ -15,7 +14,7 @@ interface Saved {
   decided: Action[];
   /** The stamps that our entries had after the last exchange. One that differs now was changed here. */
   settled: Action[];
-  /** Sent with no answer yet, so their stamps may stand on the hub though they are not settled. */
+  /** Resolves that were sent and not yet answered, so their stamps may be on the hub. */
   unanswered?: Action[];
 }
 
@@ -27,11 +26,11 @@ export interface Exchanged {
   failures: string[];
 }
 
-/** Carries resolves and reopens both ways. Losing its record costs only a reopen made since the last exchange. */
+/** Sends our resolves and reopens, and takes the hub's. Losing its state costs only a reopen since the last exchange. */
 export class StampSync {
   readonly #remote: Remote;
   readonly #state: State;
-  readonly #log: Log;
+  readonly #recorder: Recorder;
   readonly #document: StateDocument<Saved>;
   #cursor = "";
   #decided = new Map<Key, Stamp>();
@@ -39,8 +38,8 @@ export class StampSync {
   #unanswered: Action[] = [];
   #isSaved = true;
 
-  constructor(remote: Remote, machine: string, state: State, log: Log) {
-    [this.#remote, this.#state, this.#log] = [remote, state, log];
+  constructor(remote: Remote, machine: string, state: State, recorder: Recorder) {
+    [this.#remote, this.#state, this.#recorder] = [remote, state, recorder];
     this.#document = {
       name: `push-${hash("sha256", `${remote.url}\n${machine}`).slice(0, 24)}`,
       version: 1,
@@ -64,9 +63,15 @@ export class StampSync {
     this.#unanswered = unanswered ?? [];
   }
 
-  /** These stamps go with their lines. Sent again as resolves after a lost answer, they would undo a reopen. */
-  async travelWith(entries: readonly LocalEntry[]): Promise<void> {
-    for (const { hubKey, stamp } of entries) this.#settle(hubKey, stamp);
+  /**
+   * Notes that these entries are about to be sent, stamps and all. The stamps are still sent as resolves afterwards,
+   * because another pusher may get an open copy of the same entry to the hub first.
+   */
+  async beforeSending(entries: readonly LocalEntry[]): Promise<void> {
+    const noted = replay(new Map(), this.#unanswered);
+    for (const { hubKey } of entries) this.#settle(hubKey, undefined);
+    const moves = entries.map(({ hubKey: key, stamp }) => ({ key, from: noted.get(key), to: stamp }));
+    this.#setUnanswered([...this.#unanswered, ...actionsFor(moves).filter(({ type }) => type === "resolve")]);
     await this.#saveAhead();
   }
 
@@ -76,7 +81,7 @@ export class StampSync {
     if (!(await this.#pull(local))) return undefined;
     const followed = await this.#followHub(local);
     await this.#save().catch((error) =>
-      this.#log.warn(`${messageOf(error)}. A reopen made here before the next push won't be sent.`),
+      this.#recorder.log.warn(`${messageOf(error)}. A reopen made here before the next push won't be sent.`),
     );
     return { sent, ...followed };
   }
@@ -88,7 +93,7 @@ export class StampSync {
       if (entry && !local.unconfirmed.has(entry) && entry.stamp?.at !== from?.at)
         moves.push({ key, from, to: entry.stamp });
     }
-    // Those that still stand here are among the moves again.
+    // An unanswered resolve that was reopened here is taken back. One that still stands is among the moves again.
     const withdrawn = actionsFor(
       this.#unanswered.flatMap(({ stamp, keys }) =>
         keys.flatMap((key) => {
@@ -142,20 +147,21 @@ export class StampSync {
       if (!bySource.get(entry.source)?.push(move)) bySource.set(entry.source, [move]);
     }
     const outcome = { taken: 0, failures: [] as string[] };
-    for (const [{ store, location }, moves] of bySource) {
+    for (const [source, moves] of bySource) {
       try {
-        const { changed, full } = await apply(store, actionsFor(moves));
+        const { changed, full } = await apply(this.#recorder, source, actionsFor(moves), "hub");
         outcome.taken += changed;
         for (const { key, hubKey, to } of moves) {
           if (full.has(key)) local.unsettled.delete(hubKey);
           else this.#settle(hubKey, to);
         }
-        if (full.size > 0) this.#log.warn(`A line of ${location} is too near 1 MiB to take the hub's resolve.`);
+        if (full.size > 0)
+          this.#recorder.log.warn(`A line of ${source.location} is too near 1 MiB to take the hub's resolve.`);
       } catch (error) {
         outcome.failures.push(messageOf(error));
       }
     }
-    // Or an entry that was trimmed, and comes back open from an old copy, would pass for reopened.
+    // Trimmed entries are forgotten, or one that came back open from an old copy would seem to have been reopened.
     if (!this.#isSaved) for (const key of this.#settled.keys()) if (!local.entries.has(key)) this.#settled.delete(key);
     return outcome;
   }
@@ -171,7 +177,7 @@ export class StampSync {
     this.#unanswered = actions;
   }
 
-  /** Before a request whose answer may be lost. If it fails, so does the save that ends the exchange, which says so. */
+  /** Saves before a request whose answer may be lost. A failure is reported by the save that ends the exchange. */
   async #saveAhead(): Promise<void> {
     await this.#save().catch(() => {
       this.#isSaved = false;

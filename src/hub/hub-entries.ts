@@ -8,7 +8,7 @@ import type { Change } from "../ledger/store.ts";
 import { mask } from "../text/secrets.ts";
 import { OPERATOR } from "./protocol.ts";
 
-interface Held {
+interface HubEntry {
   pushedBy: string;
   /** Masked. */
   stamp: Stamp | undefined;
@@ -16,13 +16,13 @@ interface Held {
 
 const reaches = (machine: string, pushedBy: string | undefined) => machine === OPERATOR || pushedBy === machine;
 
-/** What a hub holds of each machine's entries, in its ledger or in that ledger's archive. */
-export class Holdings {
+/** Who pushed each of a hub's entries and what stamp it bears, whether it is in the ledger or in its archive. */
+export class HubEntries {
   /** Grows whenever a stamp may have changed. */
   version = 0;
   readonly stop: () => void;
   readonly #core: Core;
-  readonly #archived = new Map<Key, Held>();
+  readonly #archived = new Map<Key, HubEntry>();
   readonly #archive: JsonlStore | undefined;
   readonly #following: Promise<void> | undefined;
 
@@ -35,7 +35,7 @@ export class Holdings {
     this.stop = core.backlog.onChange((change) => this.#onChange(change));
   }
 
-  /** Throws unless all is known, since a pusher acts on what it is told. */
+  /** Throws if anything could not be read, because a pusher acts on what it is told. */
   async refresh(): Promise<void> {
     const { store } = this.#core.own;
     await store.refresh();
@@ -46,11 +46,11 @@ export class Holdings {
   }
 
   /** Undefined for an entry that the hub lacks or that is out of this machine's reach. */
-  of(machine: string, key: Key): Held | undefined {
+  of(machine: string, key: Key): HubEntry | undefined {
     const { backlog, own } = this.#core;
     const entry = backlog.occurrence(own, key);
-    const held = entry ? { pushedBy: entry.origin.pushedBy, stamp: entry.resolution } : this.#archived.get(key);
-    return reaches(machine, held?.pushedBy) ? held : undefined;
+    const known = entry ? { pushedBy: entry.origin.pushedBy, stamp: entry.resolution } : this.#archived.get(key);
+    return reaches(machine, known?.pushedBy) ? known : undefined;
   }
 
   /** The stamps of this machine's resolved entries. */
@@ -74,7 +74,7 @@ export class Holdings {
   }
 
   #onArchived({ put, gone }: Change): void {
-    let last: Held | undefined;
+    let last: HubEntry | undefined;
     for (const { key, pushedBy, stamp } of put) {
       // The entries of one action come together, and share one object.
       if (last?.pushedBy !== pushedBy || last.stamp?.at !== stamp?.at) {
