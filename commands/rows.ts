@@ -50,7 +50,11 @@ export function signalRow(signal: Signal, context: Context, narrowing?: string):
 
 /** For every answer that would look the same if those lines were not there. */
 export function skippedWarning({ core, prefix }: Context): Block | false {
-  const skipped = core.backlog.ledgers.reduce((sum, { store }) => sum + store.health().skippedCount, 0);
+  const skipped = core.backlog.ledgers.reduce((sum, { store }) => {
+    // A ledger that is in error has a warning of its own.
+    const { skippedCount, error } = store.health();
+    return error ? sum : sum + skippedCount;
+  }, 0);
   return skipped > 0 && warning(`${plural(skipped, "ledger line")} skipped; ${prefix} status says where and why.`);
 }
 

@@ -35,6 +35,7 @@ export const item = z.object({
   owners: z.array(text),
   regressed: z.boolean(),
   muted: z.boolean(),
+  dropped: z.int().describe("How many of its entries are no longer in their ledger"),
 }) satisfies z.ZodType<Item>;
 
 export const plot = z.object({ from: time, to: time, counts: z.array(z.int()) });

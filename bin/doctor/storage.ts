@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Finding } from "../../adapters/platform.ts";
 import { ALERTS } from "../../src/alerts/store.ts";
@@ -59,10 +59,9 @@ function checkLedger({ name, location, role, store }: Ledger): Finding[] {
   const about = format ? `${format}, ${isProse ? NO_ENTRIES : held}` : held;
   const findings: Finding[] = [{ ok: true, text: `Ledger ${name}: ${location} (${about})` }];
   const needsWriting = store instanceof JsonlStore && (exists || role === "own");
-  // A resolve replaces the file, which takes its folder too.
-  const problem = needsWriting && (unwritable(location) ?? (exists && unwritable(dirname(realpathSync(location)))));
+  const problem = needsWriting && unwritable(location);
   if (problem) {
-    const fix = "Give this user write access to the ledger and its folder; until then nothing in it can be resolved.";
+    const fix = "Give this user write access to the ledger; until then nothing in it can be resolved.";
     findings.push({ ok: false, text: problem, fix });
   }
   if (skippedCount > 0) {

@@ -74,8 +74,8 @@ interface Masked {
 
 /** The line as we would have written it. Fields that we don't know stay exactly as they came. */
 function storedForm({ line, entry }: Masked, sentId: string, rank: number, now: number, sender?: Sender): string {
-  const { summary, detail } = entry;
-  const cut = entry.isVent ? entry : (parseLine(frictionLine({ summary, detail }, now)) as Entry);
+  const { summary, detail, source } = entry;
+  const cut = entry.isVent ? entry : (parseLine(frictionLine({ summary, detail, source }, now)) as Entry);
   const isCut = cut.summary !== entry.summary || cut.detail !== entry.detail;
   const isUndated = entry.time === NO_TIME;
 

@@ -69,6 +69,8 @@ export interface Item {
   owners: string[];
   regressed: boolean;
   muted: boolean;
+  /** How many of its counted entries are no longer in their ledger. */
+  dropped: number;
   /** Of the latest resolve, which for a regressed signal is the one that didn't hold. */
   resolved_by: string;
   resolved_reason: string;
@@ -113,6 +115,7 @@ export async function itemsOf(view: View, signals: readonly Signal[]): Promise<I
       owners: signal.owners.toSorted(),
       regressed: signal.regressed,
       muted: signal.subject.muted,
+      dropped: signal.dropped,
       resolved_by: signal.resolution?.by ?? "",
       resolved_reason: signal.resolution?.reason ?? "",
       issue_url: signal.issueUrl,

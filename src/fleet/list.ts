@@ -78,6 +78,7 @@ function itemOf({ firstSeen, lastSeen, ...signal }: FleetSignal): Item {
     agents: agentsOf(signal),
     regressed: false,
     muted: false,
+    dropped: 0,
     resolved_at: "",
     resolved_by: "",
     resolved_reason: "",

@@ -2,7 +2,15 @@ import { FrictionError } from "../errors.ts";
 import { clipCodePoints } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import { formatTime } from "../text/time.ts";
-import { DETAIL_LIMIT, type Kind, type Owner, type Severity, type Source, SUMMARY_LIMIT } from "./entry.ts";
+import {
+  DETAIL_LIMIT,
+  type Kind,
+  type Owner,
+  REPORT_LIMIT,
+  type Severity,
+  type Source,
+  SUMMARY_LIMIT,
+} from "./entry.ts";
 import { type Place, placeToWrite } from "./place.ts";
 
 /** What is known about a piece of friction when it is recorded. */
@@ -41,14 +49,17 @@ export function frictionLine(report: Report, now: number): string {
   if (fullSummary === "") throw new FrictionError("The summary is empty. Say in one line what got in the way.");
   const summary = clipCodePoints(fullSummary, SUMMARY_LIMIT);
   const detail = mask((report.detail ?? "").slice(0, MASK_WINDOW));
-  const opening = summary === fullSummary || detail.startsWith(fullSummary) ? "" : fullSummary;
+  const limit = report.source === "auto" ? DETAIL_LIMIT : REPORT_LIMIT;
+  // A summary that was cut opens the detail in full, but never pushes out what was given as the detail.
+  const room = Math.max(limit / 2, limit - detail.length - 2);
+  const opening = summary === fullSummary || detail.startsWith(fullSummary) ? "" : clipCodePoints(fullSummary, room);
   const label = (text: string | undefined) =>
     text ? clipCodePoints(mask(text.slice(0, MASK_WINDOW)), 1024) : undefined;
   return serialise({
     ts: formatTime(now),
     kind: report.kind ?? "harness",
     summary,
-    detail: clipCodePoints([opening, detail].filter(Boolean).join("\n\n"), DETAIL_LIMIT),
+    detail: clipCodePoints([opening, detail].filter(Boolean).join("\n\n"), limit),
     severity: report.severity ?? "minor",
     source: report.source ?? "agent",
     tool: label(report.tool),

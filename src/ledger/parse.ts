@@ -1,19 +1,9 @@
 import { clipCodePoints, firstLine } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import { parseTime } from "../text/time.ts";
-import {
-  type Entry,
-  type Key,
-  type Kind,
-  OWNERS,
-  type Owner,
-  type Severity,
-  type Source,
-  type Stamp,
-  SUMMARY_LIMIT,
-} from "./entry.ts";
+import { type Entry, OWNERS, type Owner, type Stamp, SUMMARY_LIMIT } from "./entry.ts";
 import { signalHash } from "./identity.ts";
-import { type Place, tagsOf } from "./place.ts";
+import { tagsOf } from "./place.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -37,86 +27,46 @@ export function toEntry(value: unknown): Entry | string {
   const given = typeof line.summary === "object" ? "" : textOf(line.summary).trim();
   const message = given === "" && typeof line.message === "string" ? line.message.trim() : "";
   if (given === "" && message === "") return 'it has no "summary" or "message" text';
-  return new ParsedEntry(line, given, message);
+  return entryOf(line, given, message);
 }
 
-/**
- * One ledger line of either shape, as it was written: nothing is masked yet. Absent text is "".
- *
- * A class, since V8 comes to make all objects of a literal in old space once many have outlived a collection, as a
- * batch does that waits for the database. Every later entry's text would then be kept until a full collection.
- */
-export class ParsedEntry implements Place {
-  key: Key = 0;
-  /** Grows along the ledger, and orders entries of equal time. Only comparisons mean anything. */
-  position = 0;
-  /** Its ledger has dropped it, and this is our copy. */
-  isDropped = false;
-  id: string;
-  time: number;
-  kind: Kind;
-  /** What the line itself says. The backlog also makes an entry major by its owner. */
-  severity: Severity;
-  source: Source;
-  summary: string;
-  /** Of its kind and summary. Identity and grouping both need it, and it is worth computing once. */
-  signalHash: number;
-  detail: string;
-  tool: string;
-  suggest: string;
-  owner: Owner | "";
-  /** Its `agent` field, else its workspace's folder name, else "" for the ledger to name it. */
-  agent: string;
-  repo: string;
-  branch: string;
-  workspace: string;
-  tags: readonly string[];
-  /** The agent token that brought it to this server. */
-  sentBy: string;
-  harness: string;
-  sessionId: string;
-  loggedIn: string;
-  issueUrl: string;
-  /** The push token that brought it to this hub. */
-  pushedBy: string;
-  /** Its identity on a hub, in place of `id`, which two machines' entries may share. */
-  pushId: string;
-  isVent: boolean;
-  /** It was imported after the fact, so it raises no alert. */
-  isBackfill: boolean;
-  /** Present once resolved. */
-  stamp: Stamp | undefined;
-
-  /** A vent has a message in place of a summary. */
-  constructor(line: Fields, summary: string, message: string) {
-    const isVent = summary === "";
-    this.isVent = isVent;
-    this.id = textOf(line.entry_id);
-    this.time = parseTime(line.ts ?? line.timestamp);
-    this.owner = ownerOf(line.resolution_owner);
-    this.kind = (isVent ? this.owner === "self" : word(line.kind) === "model") ? "model" : "harness";
-    this.severity = !isVent && isMajor(word(line.severity)) ? "major" : "minor";
-    this.source = !isVent && word(line.source) === "auto" ? "auto" : "agent";
-    this.summary = isVent ? ventSummary(message) : summary;
-    this.signalHash = signalHash(this.kind, this.summary);
-    this.detail = isVent ? message : textOf(line.detail);
-    this.tool = textOf(line.tool);
-    this.suggest = textOf(line.suggest);
-    this.repo = textOf(line.repo);
-    this.branch = textOf(line.branch);
-    this.tags = tagsOf(line.tags);
-    this.loggedIn = textOf(line.logged_in);
-    this.workspace = textOf(line.workspace);
-    this.sentBy = textOf(line.sent_by);
-    this.agent = textOf(line.agent).trim() || folderName(this.workspace);
-    this.harness = textOf(line.harness);
-    this.sessionId = textOf(line.session_id);
-    this.issueUrl = linkOf(line);
-    this.pushedBy = textOf(line.pushed_by);
-    this.pushId = textOf(line.push_id);
-    this.isBackfill = line.backfill === true;
-    this.stamp = stampOf(line);
-  }
+/** A vent has a message in place of a summary. */
+function entryOf(line: Fields, given: string, message: string): Entry {
+  const isVent = given === "";
+  const owner = ownerOf(line.resolution_owner);
+  const kind = (isVent ? owner === "self" : word(line.kind) === "model") ? "model" : "harness";
+  const summary = isVent ? ventSummary(message) : given;
+  return {
+    key: 0,
+    position: 0,
+    isDropped: false,
+    isVent,
+    owner,
+    kind,
+    summary,
+    id: textOf(line.entry_id),
+    time: parseTime(line.ts ?? line.timestamp),
+    severity: !isVent && isMajor(word(line.severity)) ? "major" : "minor",
+    source: !isVent && word(line.source) === "auto" ? "auto" : "agent",
+    signalHash: signalHash(kind, summary),
+    detail: isVent ? message : textOf(line.detail),
+    tool: textOf(line.tool),
+    suggest: textOf(line.suggest),
+    repo: textOf(line.repo),
+    branch: textOf(line.branch),
+    tags: tagsOf(line.tags),
+    loggedIn: textOf(line.logged_in),
+    workspace: textOf(line.workspace),
+    sentBy: textOf(line.sent_by),
+    agent: textOf(line.agent).trim() || folderName(textOf(line.workspace)),
+    harness: textOf(line.harness),
+    sessionId: textOf(line.session_id),
+    issueUrl: linkOf(line),
+    pushedBy: textOf(line.pushed_by),
+    pushId: textOf(line.push_id),
+    isBackfill: line.backfill === true,
+    stamp: stampOf(line),
+  };
 }
 
 /** The last part of a path, whichever system wrote it. */

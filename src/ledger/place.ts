@@ -1,7 +1,7 @@
 import { someOf } from "../text/words.ts";
 
 /**
- * The fields that say where an entry happened. A new one takes a row here, a line in `ParsedEntry` and a row in
+ * The fields that say where an entry happened. A new one takes a row here, a line in parse.ts and a row in
  * docs/ledger.md. Recording, exports, the API, `show`, the console and issue drafts all go by this table.
  */
 export const PLACE_FIELDS = {

@@ -1,4 +1,4 @@
-import { DETAIL_LIMIT } from "../../../src/ledger/entry.ts";
+import { DETAIL_LIMIT, REPORT_LIMIT } from "../../../src/ledger/entry.ts";
 import type { MASK } from "../../../src/text/secrets.ts";
 
 /** White space before a cut is dropped, and that can be a deep indent. */
@@ -15,10 +15,9 @@ export function cutNotice(detail: string, source: string): string | undefined {
   }
   const { length } = Array.from(detail);
   // Another writer's secrets are masked after its cut, which changes the length.
-  const isAtLimit = detail.includes(REDACTED)
-    ? length > DETAIL_LIMIT / 2
-    : length <= DETAIL_LIMIT && length >= DETAIL_LIMIT - TRIMMED;
-  return isAtLimit ? `This was cut to ${DETAIL_LIMIT} characters when it was recorded.` : undefined;
+  const slack = detail.includes(REDACTED) ? DETAIL_LIMIT / 2 : 0;
+  const limit = [DETAIL_LIMIT, REPORT_LIMIT].find((most) => length <= most + slack && length >= most - TRIMMED - slack);
+  return limit ? `This was cut to ${limit.toLocaleString("en")} characters when it was recorded.` : undefined;
 }
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|[[{]\s*[\]}]|[^\s"[\]{},:]+|\S/g;

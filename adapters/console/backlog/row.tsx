@@ -41,6 +41,7 @@ export function Row({ signal, cursor, selection, triage }: Props) {
           <Badge text={signal.source} />
           <Badge text={signal.tool} tone="code" />
           {signal.muted && <Badge text="muted" tone="warn" />}
+          {signal.dropped === signal.count && <Badge text="no longer in its ledger" tone="warn" />}
           {signal.issue_url && <Badge text="filed" tone="good" />}
           <span class="note" title={agentCounts(agents)}>
             {agents.length === 1 ? agents[0]?.name : plural(agents.length, "agent")}

@@ -5,7 +5,7 @@ import { NEWLINE } from "./line.ts";
 
 // Room is claimed with tabs. Between lines they are white space, and no JSON string holds one, so they can be found
 // again if they land inside a line that another program was half-way through writing.
-const TAB = 0x09;
+export const TAB = 0x09;
 
 /** Appends room in one write, and returns its offset. */
 export function claimRoom(path: string, length: number): number {

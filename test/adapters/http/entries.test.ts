@@ -32,7 +32,7 @@ test.each(["operator", "agent"])("a request that the %s repeats after a lost ans
   const stored = home.entries();
   expect(stored).toHaveLength(batch.length);
   expect(stored.every((entry) => entry.ts ?? entry.timestamp)).toBe(true);
-  expect([stored[5].message.length, stored[6].detail.length, stored[10].summary.length]).toEqual([707, 600, 200]);
+  expect([stored[5].message.length, stored[6].detail.length, stored[10].summary.length]).toEqual([707, 701, 200]);
   expect((await sender.get()).body.counts.harness).toBe(batch.length);
 });
 

@@ -74,7 +74,7 @@ describe("writing a line", () => {
       severity: "minor",
       source: "agent",
     });
-    expect([written.summary.length, written.summary.at(-1), written.detail.length]).toEqual([200, "…", 600]);
+    expect([written.summary.length, written.summary.at(-1), written.detail.length]).toEqual([200, "…", 916]);
     expect(written.detail).toContain(
       `${summary.replace("abc", "[redacted]")}\n\ndbpassword=[redacted] https://[redacted]@host/x`,
     );

@@ -1,0 +1,103 @@
+import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { Core } from "../../../src/core.ts";
+import { keepCurrent } from "../../../src/keep-current.ts";
+import { DAY } from "../../../src/text/time.ts";
+import { memoryLog, openProduct } from "../../support/core.ts";
+import { jsonLines, line, makeHome, put } from "../../support/home.ts";
+
+const GONE = "no longer in its ledger";
+const major = (summary, fields = {}) => line(summary, { severity: "major", ...fields });
+const listed = async ({ say }, words = "") =>
+  (await say(words)).rows.map(({ title, count, notes }) => [title, count, notes.includes(GONE)]);
+
+/** A protoAgent's ledger, which a server has read and then left. */
+async function readByServer(...lines) {
+  const home = makeHome();
+  const ledger = home.path(".protoagent/builder/friction/friction.jsonl");
+  put(ledger, lines.join(""));
+  const core = await Core.open({ paths: home.paths, log: memoryLog() });
+  await keepCurrent(core)();
+  await core.close();
+  return { home, ledger };
+}
+
+test("a major that a trim drops stays, can be resolved and reopened elsewhere, and its secret is not copied", async () => {
+  const home = makeHome();
+  const minors = [line("old minor"), line("new minor")];
+  const server = await openProduct(home, { watch: true });
+  home.append(major("disk full", { detail: "password=hunter2hunter2" }), ...minors);
+  await expect.poll(() => server.core.majorCopies.of(home.ledger).size).toBe(1);
+  writeFileSync(home.ledger, minors[1]);
+  const left = [
+    ["disk full", 1, true],
+    ["new minor", 1, false],
+  ];
+  expect(await listed(server)).toEqual(left);
+  await server.core.majorCopies.settled();
+  expect(readFileSync(join(home.paths.state, "major-copies.jsonl"), "utf8")).not.toContain("hunter2");
+
+  const other = await openProduct(home);
+  expect((await other.say(`show ${(await other.say("")).rows[0].id}`)).text).toContain("password=[redacted]");
+  expect((await other.say("disk full")).outcome).toBe("done");
+  await expect.poll(() => server.view.overview().major).toBe(0);
+  expect((await server.say("undo")).outcome).toBe("done");
+  expect(await listed(other)).toEqual(left);
+  expect(readFileSync(home.ledger, "utf8")).toBe(minors[1]);
+});
+
+test.each([
+  ["renamed", (ledger) => renameSync(ledger, `${ledger}.1`)],
+  ["emptied", (ledger) => writeFileSync(ledger, "")],
+  ["deleted with its folder", (ledger) => rmSync(dirname(ledger), { recursive: true })],
+])("a major outlives a ledger that is %s, with a server running and without", async (_, rotate) => {
+  const { home, ledger } = await readByServer(major("disk full"), line("noise"));
+  const server = await openProduct(home, { watch: true });
+  rotate(ledger);
+  expect(await listed(server)).toEqual([["disk full", 1, true]]);
+  await server.core.findLedgers();
+  expect(await listed(server)).toEqual([["disk full", 1, true]]);
+  expect((await (await openProduct(home)).say("")).rows[0].notes).toEqual(["builder", expect.any(String), GONE]);
+});
+
+test("a line that comes back counts once, and takes the stamp that its copy got meanwhile", async () => {
+  const lines = [major("disk full"), major("token expired"), line("noise")];
+  const { home, ledger } = await readByServer(...lines);
+  put(ledger, lines[2]);
+  const product = await openProduct(home);
+  await product.say("token expired");
+  put(ledger, lines.join(""));
+  expect(await listed(product)).toEqual([
+    ["disk full", 1, false],
+    ["noise", 1, false],
+  ]);
+  await expect.poll(() => jsonLines(ledger).map((entry) => "resolved_at" in entry)).toEqual([false, true, false]);
+});
+
+test("a line that turns up in another ledger counts once", async () => {
+  const lines = [major("disk full"), line("noise")];
+  const { home, ledger } = await readByServer(...lines);
+  put(ledger, lines[1]);
+  const product = await openProduct(home);
+  expect((await listed(product))[0]).toEqual(["disk full", 1, true]);
+  put(home.path(".protoagent/moved/friction/friction.jsonl"), lines[0]);
+  await product.core.findLedgers();
+  expect((await listed(product))[0]).toEqual(["disk full", 1, false]);
+  expect((await listed(await openProduct(home)))[0]).toEqual(["disk full", 1, false]);
+});
+
+test("a major that was resolved in its ledger leaves with it, and a resolved copy goes after 30 days", async () => {
+  const lines = [major("disk full"), major("token expired"), line("noise")];
+  const { home, ledger } = await readByServer(...lines);
+  const product = await openProduct(home);
+  await product.say("disk full");
+  await product.core.close();
+  put(ledger, lines[2]);
+  appendFileSync(ledger, line("noise"));
+  const next = await openProduct(home);
+  await next.say("token expired");
+  expect(await listed(next, "list is:resolved")).toEqual([["token expired", 1, false]]);
+  const later = await openProduct(home, { clock: () => Date.now() + 31 * DAY });
+  expect(await listed(later, "list is:resolved")).toEqual([]);
+});
