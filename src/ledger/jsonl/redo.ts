@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { flushFolder, readAt, withFile, writeAll } from "../../files/bytes.ts";
 import { startPace } from "../../pace.ts";
-import { claimRoom, giveUpRoom, withRoomOnLastLine } from "./room.ts";
+import { claimRoom, giveUpRoom, joinBlankRoom } from "./room.ts";
 
 // A ledger is changed in place, so writers that hold it open lose nothing. They only ever touch its end, so we append
 // the room that a change needs, and all before that room is ours to rewrite. The new bytes go to a redo file first,
@@ -69,7 +69,7 @@ export const growthOf = ({ length, bytes }: Splice, index: number): number =>
  * Applies splices, which must be in order, and flushes. Needs the lock. `onWritten` is called as soon as the bytes are
  * in place. Returns undefined, having changed no line, if the file is not what `basis` says.
  */
-export function rewrite(files: Files, basis: Basis, splices: Splice[], onWritten?: (fd: number) => void) {
+export function rewrite(files: Files, basis: Basis, splices: Splice[], onWritten: (fd: number) => void) {
   return withFile(files.ledger, "r+", async (fd): Promise<Written | undefined> => {
     const [first, last] = [splices[0], splices.at(-1)] as [Splice, Splice];
     const growth = splices.reduce((sum, splice, index) => sum + growthOf(splice, index), 0);
@@ -87,7 +87,7 @@ export function rewrite(files: Files, basis: Basis, splices: Splice[], onWritten
       const checked = Math.min(CHECKED_BYTES, room + growth - header.from);
       const [rest, before] = [readAt(fd, readTo, room - readTo), readAt(fd, room + growth - checked, checked)];
       if (room < readTo || before.length !== checked || !basis.isStartOf(fd)) return undefined;
-      const commit: Commit = { rest: withRoomOnLastLine(rest).toString("base64"), before: before.toString("base64") };
+      const commit: Commit = { rest: joinBlankRoom(rest, true).toString("base64"), before: before.toString("base64") };
       writeAll(redo, Buffer.from(JSON.stringify(commit)));
       await Promise.all([flush(redo), flush(fd)]);
       isCommitted = true;
@@ -124,8 +124,8 @@ async function copySpliced(fd: number, redo: number, splices: Splice[], end: num
   const pace = startPace();
   for (let at = (splices[0] as Splice).offset, next = 0; at < end || next < splices.length; ) {
     const base = at;
-    const chunk = readAt(fd, base, Math.min(CHUNK_BYTES, end - base));
     const limit = Math.min(base + CHUNK_BYTES, end);
+    const chunk = joinBlankRoom(readAt(fd, base, limit - base + 1), false).subarray(0, limit - base);
     const parts: Buffer[] = [];
     for (let splice = splices[next]; splice && splice.offset <= limit; splice = splices[++next]) {
       const spaces = Buffer.alloc(splice.length + growthOf(splice, next) - splice.bytes.length, " ");
@@ -138,7 +138,10 @@ async function copySpliced(fd: number, redo: number, splices: Splice[], end: num
   }
 }
 
-/** Overwrites the ledger from the redo file, and deletes that. If a write fails, it stays for the next attempt. */
+/**
+ * Overwrites the ledger from the redo file, and deletes that. If a write fails, it stays for the next attempt. With no
+ * `onWritten`, the file is that of a process that died, and may have been written in part.
+ */
 async function replay(path: string, fd: number, onWritten?: (fd: number) => void): Promise<Written | undefined> {
   const written = await withFile(path, "r", async (redo): Promise<Written | undefined> => {
     const opening = readAt(redo, 0, 200);
@@ -156,8 +159,9 @@ async function replay(path: string, fd: number, onWritten?: (fd: number) => void
         : Buffer.concat([body, rest.subarray(Math.max(0, from - header.length), to - header.length)]);
     };
     const after = newBytes(length - before.length, length);
-    // A crash can leave any mix of the old bytes and the new.
-    const isOurs = (now: Buffer) => before.every((byte, at) => now[at] === byte || now[at] === after[at]);
+    // A crash can leave any mix of the old bytes and the new. The quick test comes first, since a trim that ran
+    // between this check and our write could cost a line that we never saw.
+    const isOurs = (now: Buffer) => before.equals(now.subarray(0, before.length)) || before.every((byte, at) => now[at] === byte || now[at] === after[at]);
     const readEnd = () => readAt(fd, header.from + length - before.length);
 
     let [chunk, end]: [Buffer, Buffer] = [after, after];
@@ -165,6 +169,7 @@ async function replay(path: string, fd: number, onWritten?: (fd: number) => void
       if (at > 0) await startPace().rest();
       chunk = newBytes(at, Math.min(length, at + CHUNK_BYTES));
       end = readEnd();
+      if (!isOurs(end) && at === 0 && onWritten) return undefined;
       if (!isOurs(end)) return { lines: newBytes(0, length), outcome: "abandoned" };
       writeAll(fd, chunk, header.from + at);
     }

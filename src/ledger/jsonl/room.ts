@@ -41,11 +41,16 @@ export function giveUpRoom(fd: number, from: number): void {
   writeAll(fd, Buffer.concat([Buffer.alloc(end - start, " "), bytes.subarray(newline, start)]), from + newline);
 }
 
-/** Room that an abandoned attempt left at the very end would read as a blank line. */
-export function withRoomOnLastLine(bytes: Buffer): Buffer {
-  const newline = bytes.lastIndexOf(NEWLINE);
-  if (newline < 0 || !bytes.subarray(newline + 1).every((byte) => byte === TAB)) return bytes;
-  return Buffer.from(bytes)
-    .fill(" ", newline)
-    .fill(NEWLINE, bytes.length - 1);
+/**
+ * An attempt that a trim interrupted leaves its room as a blank line, or at the very end. This puts it at the end of
+ * the line before, in the bytes that we are about to write back.
+ */
+export function joinBlankRoom(bytes: Buffer, isAtEnd: boolean): Buffer {
+  for (let at = bytes.indexOf("\n\t"); at >= 0; at = bytes.indexOf("\n\t", at + 1)) {
+    let end = at + 1;
+    while (bytes[end] === TAB) end++;
+    if (bytes[end] === NEWLINE) bytes.fill(" ", at, end);
+    else if (end === bytes.length && isAtEnd) bytes.fill(" ", at).fill(NEWLINE, end - 1);
+  }
+  return bytes;
 }
