@@ -1,3 +1,4 @@
+import { agentProblems } from "../../commands/agent/problems.ts";
 import { workingState } from "../../commands/agent/working-state.ts";
 import { showsWorkingState } from "../../src/backlog/working-state.ts";
 import { type Agent, agentFrom } from "../../src/capture/agent.ts";
@@ -17,7 +18,7 @@ export async function readWorkingState({ paths }: Invocation, agent: Agent): Pro
   const [settings, log] = [await agentSettings(paths), plainLog()];
   if (!showsWorkingState(settingsFor(settings, agent))) return "";
   const core = await Core.open({ paths, log, hurried: { settings, stallMs: 100, agent } });
-  for (const problem of core.problems()) log.warn(problem);
+  for (const problem of agentProblems(core)) log.warn(problem);
   const block = workingState({ core, agent });
   await core.close();
   return block;

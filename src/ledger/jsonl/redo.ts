@@ -161,7 +161,9 @@ async function replay(path: string, fd: number, onWritten?: (fd: number) => void
     const after = newBytes(length - before.length, length);
     // A crash can leave any mix of the old bytes and the new. The quick test comes first, since a trim that ran
     // between this check and our write could cost a line that we never saw.
-    const isOurs = (now: Buffer) => before.equals(now.subarray(0, before.length)) || before.every((byte, at) => now[at] === byte || now[at] === after[at]);
+    const isOurs = (now: Buffer) =>
+      before.equals(now.subarray(0, before.length)) ||
+      before.every((byte, at) => now[at] === byte || now[at] === after[at]);
     const readEnd = () => readAt(fd, header.from + length - before.length);
 
     let [chunk, end]: [Buffer, Buffer] = [after, after];
