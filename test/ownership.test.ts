@@ -104,7 +104,8 @@ describe("an agent in clientB/app", () => {
     const { home, b } = twoClients();
     const input = JSON.stringify({ hook_event_name: "SessionStart", cwd: b });
     expectOnlyOwn((await friction(home, ["hook", "claude-code"], { input })).stdout);
-    expectOnlyOwn((await friction(home, ["state"], { cwd: b })).stdout);
+    mkdirSync(home.path(".protoagent/FOREIGN/friction/friction.jsonl"), { recursive: true });
+    expectOnlyOwn(JSON.stringify(await friction(home, ["state"], { cwd: b })));
   });
 
   test("sees and resolves only its own over MCP", async () => {
@@ -133,15 +134,17 @@ describe("an agent in clientB/app", () => {
     expectOnlyOwn(JSON.stringify(events));
   });
 
-  test("is told apart from clientA/app by operators, in lists, filters and the config", async () => {
+  test("is told apart from clientA/app by operators, in alerts, lists, filters and the config", async () => {
     const home = makeHome();
     const [a, b] = ["clientA/app", "clientB/app"].map((path) => newRepository(home.path(path)));
     const { say } = await openProduct(home);
+    const server = await serve(home);
     const named = async (command) =>
       (await say(command)).rows.map(({ title, notes }) => `${title}: ${notes[0]}`).sort();
     await friction(home, ["record", "of A", "--severity", "major"], { cwd: a });
     expect(await named("list")).toEqual(["of A: app"]);
-    await friction(home, ["record", "of B"], { cwd: b });
+    await friction(home, ["record", "of B", "--severity", "major"], { cwd: b });
+    await expect.poll(() => server.stdout, { timeout: 20_000 }).toMatch(/of B[\s\S]*clientB\/app/);
     expect(await named("list agent:app")).toEqual(["of A: clientA/app", "of B: clientB/app"]);
     expect(await named("list agent:clientB/app")).toEqual(["of B: clientB/app"]);
     expect(await summariesFor(home, { cwd: b })).toEqual(["of B"]);
@@ -178,6 +181,16 @@ test("entries that have only a workspace keep their names, and reach that folder
   }
   const { rows } = await (await openProduct(home)).say("list");
   expect(rows.map(({ notes }) => notes[0]).sort()).toEqual(["app", "fix", "web"]);
+});
+
+test("a followed log reaches its own repository, and no other of that name", async () => {
+  const home = makeHome();
+  const [a, b] = ["clientA/app", "clientB/app"].map((path) => newRepository(home.path("code", path)));
+  put(`${a}/PAPERCUTS.md`, "# Papercuts\n\n- [ ] 2026-03-01: the deploy script of A hides its exit code\n");
+  for (const repository of [a, b]) await friction(home, ["follow", repository]);
+  const worktree = newWorktree(a, home.path("fix"));
+  expect(await summariesFor(home, { cwd: worktree })).toEqual([expect.stringContaining("script of A")]);
+  expect(await summariesFor(home, { cwd: b })).toEqual([]);
 });
 
 test("a given name joins clones, and takes in a ledger of that name", async () => {

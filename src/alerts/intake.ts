@@ -92,6 +92,9 @@ function contentOf({ settings, backlog }: Core, { occurrence, entry }: Arrived):
     repo: clip(origin.repo || origin.workspace, 1024) || undefined,
     tags: origin.tags.length > 0 ? origin.tags.map((tag) => clip(tag, NAME_LIMIT)) : undefined,
     harness: clip(origin.harness, NAME_LIMIT) || undefined,
+    agentLabel: backlog.namesakes.isShared(origin.agent)
+      ? clip(backlog.namesakes.labelOf(origin), NAME_LIMIT)
+      : undefined,
     entry: { ledger: origin.ledger.location, key },
     time,
     detail: settings.alerts.detail ? clipCodePoints(mask(entry?.detail ?? ""), DETAIL_LIMIT) : "",

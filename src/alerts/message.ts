@@ -132,8 +132,14 @@ function titleOf(post: Posted): string {
   return `${needsHuman(post) ? "🙋" : "🚨"} ${marks.filter(Boolean).join(" · ") || "Major friction"}`;
 }
 
-function rowOf({ id, summary, count, agent, tool }: Content, { shortId }: Wording): Row {
-  return { id: shortId(id), severity: "major", count, title: summary, notes: [agent, tool].filter(Boolean) };
+function rowOf({ id, summary, count, agent, agentLabel, tool }: Content, { shortId }: Wording): Row {
+  return {
+    id: shortId(id),
+    severity: "major",
+    count,
+    title: summary,
+    notes: [agentLabel ?? agent, tool].filter(Boolean),
+  };
 }
 
 function consoleLink({ settings }: Wording): Action[] {

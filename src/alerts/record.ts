@@ -33,6 +33,8 @@ export interface EntryRef {
 
 /** All that an alert says, masked. It is kept here because the entry may leave the backlog. */
 export interface Content extends Traits {
+  /** Shown in place of `agent` where several repositories have that name. */
+  agentLabel?: string;
   id: string;
   entry: EntryRef;
   time: number;
