@@ -134,6 +134,15 @@ describe("an agent in clientB/app", () => {
     expectOnlyOwn(JSON.stringify(events));
   });
 
+  test("is not told why clientA/app resolved a problem that it meets later", async () => {
+    const { home, a, b } = twoClients();
+    const other = await library(home, { cwd: a });
+    await other.record({ summary: "a shared trouble again" });
+    await other.resolve({ summary: "again", reason: "FOREIGN" });
+    const own = await library(home, { cwd: b });
+    expectOnlyOwn(JSON.stringify([await own.record({ summary: "a shared trouble again" }), await own.review()]));
+  });
+
   test("is told apart from clientA/app by operators, in alerts, lists, filters and the config", async () => {
     const home = makeHome();
     const [a, b] = ["clientA/app", "clientB/app"].map((path) => newRepository(home.path(path)));
