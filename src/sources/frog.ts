@@ -17,7 +17,7 @@ export const read: Reader = (text, path) => {
   const report = {
     id,
     line: 1,
-    ts: FOLDER_TIME.exec(id)?.[0].replace(FOLDER_TIME, "$1-$2-$3T$4:$5:$6"),
+    ts: timeIn(id),
     summary,
     detail: [withoutPrompts(body), ...textsIn(target).map((name) => `Target: ${name}`)].join("\n\n").trim(),
     severity: severityOf(severity),
@@ -26,6 +26,11 @@ export const read: Reader = (text, path) => {
   };
   return { reports: [report], skipped: [] };
 };
+
+function timeIn(folder: string): string | undefined {
+  const local = FOLDER_TIME.exec(folder)?.[0].replace(FOLDER_TIME, "$1-$2-$3T$4:$5:$6");
+  return new Date(local ?? "").toJSON() ?? undefined;
+}
 
 function fieldsOf(front: string): Record<string, unknown> {
   try {

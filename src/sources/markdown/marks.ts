@@ -1,3 +1,5 @@
+import type { Block } from "./outline.ts";
+
 // The marks that authors put on an entry: a date, a box, a number, a byline, labelled fields.
 
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\\.?";
@@ -68,3 +70,22 @@ export const plain = (text: string): string =>
 
 export const wordCount = (text: string): number =>
   text.match(/[\p{sc=Han}]{2}|[^\s\p{sc=Han}]*[\p{L}\p{N}]\S*/gu)?.length ?? 0;
+
+export const DONE_SECTION =
+  /^\W*(?:recently |already )?(?:resolved|closed|done|fixed|archived?|completed?|addressed|swept|shipped|won['’]?t ?fix)(?: (?:entries|items|issues|papercuts|frictions?|points|log))*(?:\W*$| ?[(/&—–-]| and | in | on )/i;
+export const OPEN_SECTION =
+  /^\W*(?:(?:open|active|current|unresolved|outstanding|pending|new|inbox|backlog|entries|items|issues|log|papercuts|frictions?|points)\b\W*)+(?:\(.*\))?$/i;
+
+export const isStateOrDay = (heading = "") =>
+  DONE_SECTION.test(heading) || OPEN_SECTION.test(heading) || dateIn(heading) !== undefined;
+
+/** It opens with a box, or has a date or a number. */
+export function hasMark(block: Pick<Block, "type" | "text">): boolean {
+  const text = plain(block.text.slice(0, 300));
+  if (BOX.test(text) || (block.type === "section" ? ANY_DATE : OPENING_DATE).test(text)) return true;
+  // "2. Setup" is a chapter.
+  return ASIDE_DATE.test(text) || (NUMBER.test(text) && (wordCount(text) > 4 || /^[a-z]/i.test(text)));
+}
+
+export const isTitled = ({ text }: Block) => /^(?:~~)?\*\*/.test(text);
+export const isStatement = ({ text }: Block) => wordCount(text) >= 4;

@@ -1,9 +1,10 @@
 import { type Reader, type SourceReport, severityOf } from "../source.ts";
 import { firstSentence, flatten, lettersOf, paragraphs } from "../summary.ts";
-import { ANY_DATE, dateIn, type Field, fieldOf, isKnownLabel, PROBLEM_LABELS, plain } from "./marks.ts";
+import type { Unit } from "./choose.ts";
+import { ANY_DATE, DONE_SECTION, dateIn, type Field, fieldOf, isKnownLabel, PROBLEM_LABELS, plain } from "./marks.ts";
 import { type Block, outline } from "./outline.ts";
 import { titleOf } from "./title.ts";
-import { DONE_SECTION, type Unit, unitsOf } from "./units.ts";
+import { unitsOf } from "./units.ts";
 
 /** A log that a person or an agent keeps as Markdown or plain text. */
 export const read: Reader = (text) => {

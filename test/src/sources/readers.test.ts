@@ -74,6 +74,20 @@ describe("Markdown", () => {
     expect(told("- 2026-08-01 — flaky\n")).toEqual(["flaky"]);
   });
 
+  test("marking one entry of an unmarked log leaves the others as entries", () => {
+    expect(told(`# Papercuts\n\n- ${A}\n\n## Resolved\n\n- ${B}\n`)).toEqual([A, `done: ${B}`]);
+    expect(told(`## Lint\n\n- ${A}\n\n## Data\n\n- [x] ${B}\n`)).toEqual([A, `done: ${B}`]);
+    expect(told(`## Lint\n\n- ${A}\n\n## Data\n\n- ${B}\n  - Fix: start it\n`)).toEqual([A, B]);
+  });
+
+  test.each([
+    "- 2026-08-05: it still happens",
+    "2026-08-05: it still happens",
+    "### Update 2026-08-05\n\nIt still happens.",
+  ])("a dated note under a report is no entry: %s", (note) =>
+    expect(told(`## 2026-08-01 — ${A}\n\nIt says nothing.\n\n${note}\n`)).toEqual([A]),
+  );
+
   test("an essay, or a log with only its instructions, has none", () => {
     const prose = "I began with the quick start, which went well until it asked for a key that I did not have yet. ";
     const essay = `# Friction log\n\n## 1. Setup\n\n${prose}\n\n1. I made an account first\n2. Then I read the guide\n\n## First run\n\n${prose}\n\n- It was quick enough for me\n\n## Closing thoughts\n\n${prose}${prose}\n`;
@@ -164,7 +178,7 @@ test("frog: front matter, the folder's time, and the sections that were filled i
   const text = `---\ntitle: '${A}'\nseverity: 'blocker'\nlabels:\n  - 'ci'\nissue: 'acme/shop#7'\n---\n\n## Expected Behavior\n\n<!-- Describe it. -->\n\n## Possible Solution\n\nBuild first.\n`;
   expect(frog(text, "/log/20260727135924-lint/friction.md").reports).toMatchObject([
     {
-      ts: "2026-07-27T13:59:24",
+      ts: new Date(2026, 6, 27, 13, 59, 24).toISOString(),
       summary: A,
       detail: "## Possible Solution\n\nBuild first.",
       severity: "major",
