@@ -13,7 +13,7 @@ const { values, positionals } = parseArgs({ options: { types: { type: "boolean" 
 const outDir = resolve(positionals[0] ?? join(root, "dist"));
 
 // Short commands load these on every run, and one bundled file loads several times faster than a package's many.
-const BUNDLED = /^(commander|smol-toml|unbash|yaml|zod\/mini|zod\/v4\/core)$/;
+const BUNDLED = /^(commander|smol-toml|stemmer|unbash|yaml|zod\/mini|zod\/v4\/core)$/;
 const installed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 const isExternal = (id) => !BUNDLED.test(id) && installed.some((name) => id === name || id.startsWith(`${name}/`));
 

@@ -23,10 +23,8 @@ test("a detail says where it happened, and a value narrows the list and its reso
     .poll(() => row.locator(".facts").textContent())
     .toMatch(/fix\/seed.*db, ci.*codex.*s-1.*PAPERCUTS\.md:7/);
   expect(await violations(page)).toEqual([]);
-  await page.screenshot({ path: "/tmp/sources-1.png" });
   await row.getByRole("link", { name: "db" }).click();
   await expectRows(page, ["the seed hangs"]);
-  await page.screenshot({ path: "/tmp/sources-2.png" });
   await row
     .getByRole("button", { name: /^Resolve/ })
     .first()

@@ -83,7 +83,7 @@ async function withPlaces(config = {}) {
   home.append(
     line("the seed hangs", { ...shop, session_id: "s-1", logged_in: "/src/client/shop/docs/PAPERCUTS.md:7" }),
     line("the seed hangs", { agent: "api", repo: "/src/api", harness: "codex", session_id: "s-2" }),
-    line("the cache is cold", { ...shop, tags: "ci, slow", ts: "2026-06-01T00:00:00Z" }),
+    line("the cache is cold", { ...shop, tags: "ci, slow", ts: "2026-03-20T00:00:00Z" }),
     line("undated", { ts: undefined, workspace: "/work/tools" }),
   );
   const { say } = await openProduct(home);
@@ -100,7 +100,7 @@ test("repo:, tag: and harness: narrow a signal and its resolve, and before: goes
   expect(await counts("repo:tools")).toEqual({ undated: 1 });
   expect(await counts("tag:SLOW")).toEqual({ "the cache is cold": 1 });
   expect(await counts("harness:gptme seed")).toEqual({ "the seed hangs": 1 });
-  expect(await counts("before:2026-05-01")).toEqual({ "the seed hangs": 2 });
+  expect(await counts("before:2026-03-10")).toEqual({ "the seed hangs": 2 });
   expect((await say("list before:soon")).text).toContain("before:soon is not a duration");
   await say(`resolve ${await idOf("seed")} harness:codex`);
   expect(await counts("seed")).toEqual({ "the seed hangs": 1 });
