@@ -19,7 +19,7 @@ export interface Report {
 type Random = () => number;
 
 /** The Park-Miller generator. */
-function seeded(seed: number): Random {
+export function seeded(seed: number): Random {
   let state = ((Math.abs(Math.trunc(seed)) * 7919 + 104_729) % 2_147_483_646) + 1;
   return () => {
     state = (state * 48_271) % 2_147_483_647;

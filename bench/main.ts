@@ -5,6 +5,7 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { agents } from "./groups/agents.ts";
 import { busy, overview, resolve, search, themes } from "./groups/commands.ts";
+import { fuzz } from "./groups/fuzz.ts";
 import { growth } from "./groups/growth.ts";
 import { http } from "./groups/http.ts";
 import { hub } from "./groups/hub.ts";
@@ -26,6 +27,7 @@ const GROUPS: Record<string, Group> = {
   http,
   themes,
   hub,
+  fuzz,
   soak,
   growth,
 };

@@ -2,8 +2,8 @@ import type { Step } from "./command-line.ts";
 import type { Job } from "./toolset.ts";
 
 const LONGEST_COMMAND = 256 * 1024;
-/** The parser reads a substitution again at each level of nesting. */
-const MOST_SUBSTITUTIONS = 500;
+/** The parser reads the rest of the line again for each nested substitution and each heredoc. */
+const MOST_OPENINGS = 500;
 
 /** Programs that only trim or search text, so that what is piped into them is still just being looked at. */
 const FILTERS = /^([ef]?grep|rg|head|tail|less|more|cat|nl|sed|awk|wc|sort|uniq|cut|tr)$/;
@@ -52,7 +52,7 @@ export function commandIn(args: unknown): CommandLine {
 export async function readLine(line: CommandLine): Promise<Step[]> {
   const text = textOfLine(line);
   if (text.length > LONGEST_COMMAND) return [];
-  if (text.split("$(", MOST_SUBSTITUTIONS + 2).length > MOST_SUBSTITUTIONS + 1) return [];
+  if (text.split(/\$\(|<</, MOST_OPENINGS + 2).length > MOST_OPENINGS + 1) return [];
   parser ??= import("./command-line.ts");
   return (await parser).stepsOf(line);
 }
