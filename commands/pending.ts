@@ -31,11 +31,20 @@ const documentFor = (token: string): StateDocument<Pending | null> => ({
 // A token begins with when it was made, so that old ones can be cleared without being read.
 const timePart = (time: number) => Math.floor(time).toString(16).padStart(12, "0");
 
-/** Only the reason is masked: it is free text, while a mask in the other words could change what they select. */
-function withMaskedReason(command: string): string {
-  const { reason } = takeReason(command);
-  const at = command.lastIndexOf(reason);
-  return command.slice(0, at) + mask(reason) + command.slice(at + reason.length);
+/** Without a previewed selection only the reason is masked, since a mask in the other words could change what they select. */
+function masked({ command, previewed }: Omit<Pending, "offeredTo">): string {
+  const { reason, rest } = takeReason(command);
+  return `${previewed ? mask(rest) : rest}${reason && ` reason:${mask(reason)}`}`;
+}
+
+/** Releases 0.1.0 and 0.2.0 stored commands unmasked, and those stay until some later preview clears them. */
+export async function maskPending(state: State): Promise<void> {
+  for (const name of await state.list(PREFIX)) {
+    const document = documentFor(name.slice(PREFIX.length));
+    const pending = await state.read(document);
+    const command = pending && masked(pending);
+    if (command && command !== pending.command) await state.update(document, (old) => old && { ...old, command });
+  }
 }
 
 async function hold(pending: Omit<Pending, "offeredTo">, { core: { state }, caller, now }: Context): Promise<string> {
@@ -45,7 +54,7 @@ async function hold(pending: Omit<Pending, "offeredTo">, { core: { state }, call
   const token = timePart(now) + randomId().slice(0, 12);
   await state.update(documentFor(token), () => ({
     ...pending,
-    command: withMaskedReason(pending.command),
+    command: masked(pending),
     offeredTo: signatureOf(caller),
   }));
   return `confirm ${token}`;

@@ -3,8 +3,10 @@ import { loadPlatforms } from "../../adapters/platforms.ts";
 import { localCaller } from "../../adapters/terminal/caller.ts";
 import { startTerminalChat } from "../../adapters/terminal/chat.ts";
 import { Screen } from "../../adapters/terminal/screen.ts";
+import { maskPending } from "../../commands/pending.ts";
 import { givenName } from "../../src/capture/agent.ts";
 import { PLATFORM_NAMES } from "../../src/config/platforms.ts";
+import { messageOf } from "../../src/errors.ts";
 import { isFirstToHear } from "../../src/hub/first-to-hear.ts";
 import { type Log, logTo } from "../../src/log.ts";
 import { inert } from "../../src/text/inert.ts";
@@ -35,6 +37,7 @@ export async function serve(
   const core = await openCore(invocation, log);
   const stops: (() => unknown)[] = [() => core.close()];
   try {
+    await maskPending(core.state).catch((error) => log.warn(messageOf(error)));
     const chat = openChat(core, env);
     const isFirst = databases.has(core) ? (id: string) => isFirstToHear(core.state, id) : undefined;
     const platforms = await loadPlatforms({ chat, settings: () => core.settings, env, log, isFirst });

@@ -1,9 +1,11 @@
-import type { Occurrence } from "../backlog/signal.ts";
+import { type Occurrence, shownSummary } from "../backlog/signal.ts";
 import type { Core } from "../core.ts";
 import { FrictionError } from "../errors.ts";
 import type { Key } from "../ledger/entry.ts";
 import type { Ledger } from "../ledger/store.ts";
 import { DamagedState, type State } from "../state/state.ts";
+import { MASK, mask } from "../text/secrets.ts";
+import { NO_TIME } from "../text/time.ts";
 import { Dedup, mayBeMajor } from "./dedup.ts";
 import { type AlertRecord, isStored, type Storm } from "./record.ts";
 import { entryAt } from "./status.ts";
@@ -53,10 +55,23 @@ export async function migrateAlerts(core: Core, state: State, store: AlertStore)
 }
 
 function copyAlerts({ backlog }: Core, store: AlertStore, { storms }: Head, records: Map<string, AlertRecord | null>) {
+  const dated = backlog.occurrences().filter((one) => mayBeMajor(one) && one.time !== NO_TIME);
+  const majors = new Map(dated.map((one) => [`${one.time} ${one.origin.ledger.location}`, one]));
   // A summary that is now normalised or masked differently has a new id, which its entry leads to.
   const renamed = <T extends AlertRecord["news" | "post"]>(content: T): T => {
-    const subject = content && entryAt(backlog, content.entry)?.subject;
-    return subject ? { ...content, id: subject.id, summary: subject.summary } : content;
+    if (!content) return content;
+    const { entry, time, summary, detail, prior } = content;
+    // A long vent with a secret in its summary has a new key too.
+    const found =
+      entryAt(backlog, entry) ?? (summary.includes(MASK) ? majors.get(`${time} ${entry.ledger}`) : undefined);
+    return {
+      ...content,
+      id: found?.subject.id ?? content.id,
+      summary: found?.subject.summary ?? shownSummary(summary),
+      entry: { ...entry, key: found?.key ?? entry.key },
+      detail: mask(detail),
+      prior: prior && { ...prior, reason: mask(prior.reason) },
+    };
   };
   for (const [name, old] of records) {
     if (!old || !isStored(old)) continue;

@@ -1,9 +1,8 @@
-import type { MuteRule, NewDecision } from "../history/decisions.ts";
+import type { MuteRule } from "../history/decisions.ts";
 import type { Fold, History } from "../history/history.ts";
-import { hashText } from "../ledger/hash.ts";
-import type { State, StateDocument } from "../state/state.ts";
+import { MASK } from "../text/secrets.ts";
 import { holds } from "./match.ts";
-import type { Subject } from "./signal.ts";
+import { type Subject, signalId } from "./signal.ts";
 
 export interface Mute extends MuteRule {
   by: string;
@@ -29,38 +28,42 @@ const MUTES: Fold<Map<string, Mute>, "mute" | "unmute"> = {
 export const mutesInForce = (history: History, now: number): Mute[] =>
   [...history.fold(MUTES).values()].filter(({ until }) => until === undefined || until > now);
 
-export const covers = (mute: MuteRule, subject: Subject): boolean =>
-  mute.type === "signal" ? mute.value === subject.id : holds(subject, mute.value);
+export function covers(mute: MuteRule, subject: Subject): boolean {
+  if (mute.type === "signal" ? mute.value === subject.id : holds(subject, mute.value)) return true;
+  if (!mute.isLoose) return false;
+  if (!loosePatterns.has(mute)) loosePatterns.set(mute, loosePattern(mute));
+  const fits = loosePatterns.get(mute)?.test(subject.summary) === true;
+  return fits && (mute.type === "text" || mute.value === signalId(subject.kind, mute.label));
+}
+
+const loosePatterns = new WeakMap<MuteRule, RegExp>();
+
+const escaped = (text: string) => text.replace(/[^\w\s]/g, "\\$&");
+
+/** What releases masked after this text: any value, but after `name: ` only one with a digit. */
+function onceMaskedAfter(text: string): string {
+  const word = String.raw`[^\s"'&]`;
+  if (/[="']$/.test(text)) return `${word}+`;
+  return /[:=] +$/.test(text) ? String.raw`(?=${word}*\d)${word}+` : escaped(MASK);
+}
+
+function loosePattern({ type, label }: MuteRule): RegExp {
+  const parts = label.split(MASK);
+  const last = parts.pop() as string;
+  const masks = parts.map((text) => `${escaped(text)}(?:${escaped(MASK)}[.,;:)\\]}]*|${onceMaskedAfter(text)})`);
+  const source = masks.join("") + escaped(last);
+  return type === "signal" ? new RegExp(`^${source}$`) : new RegExp(source, "i");
+}
 
 /** `covers` for many rules at once. */
 export function mutedBy(mutes: readonly Mute[]): (subject: Subject) => boolean {
   const ids = new Set(mutes.filter(({ type }) => type === "signal").map(({ value }) => value));
-  const texts = mutes.filter(({ type }) => type === "text");
-  return (subject) => ids.has(subject.id) || texts.some((mute) => covers(mute, subject));
+  const others = mutes.filter(({ type, isLoose }) => type === "text" || isLoose);
+  return (subject) => ids.has(subject.id) || others.some((mute) => covers(mute, subject));
 }
 
 /** The part of a mute or unmute decision that says what it covers. */
 export const aboutRules = (rules: readonly MuteRule[]) => ({
-  rules: rules.map(({ type, value, label }) => ({ type, value, label })),
+  rules: rules.map(({ type, value, label, isLoose }) => ({ type, value, label, isLoose })),
   signals: rules.filter(({ type }) => type === "signal").map(({ value }) => value),
 });
-
-/** Where 0.1.0 and 0.2.0 kept mutes. */
-const RELEASED_MUTES: StateDocument<Mute[]> = {
-  name: "mutes",
-  version: 1,
-  empty: [],
-  hasShape: (value) => Array.isArray(value) && value.every((mute) => typeof mute?.value === "string"),
-};
-
-/** Moves released mutes into the history. The ids come from the mutes, so a move that is repeated adds nothing. */
-export async function migrateMutes(state: State, history: History): Promise<void> {
-  const mutes = await state.read(RELEASED_MUTES);
-  if (mutes === RELEASED_MUTES.empty) return;
-  const decisions = mutes.map((mute): NewDecision => {
-    const { by, since: time, until } = mute;
-    return { type: "mute", id: `mute-${hashText(JSON.stringify(mute))}`, time, by, until, ...aboutRules([mute]) };
-  });
-  await history.record(decisions);
-  await state.remove(RELEASED_MUTES.name);
-}

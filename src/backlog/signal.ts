@@ -1,8 +1,8 @@
-import type { Key, Kind, Owner, Severity, Source } from "../ledger/entry.ts";
+import { type Key, type Kind, LISTED_DETAIL_LIMIT, type Owner, type Severity, type Source } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
 import { signalHash } from "../ledger/identity.ts";
 import type { Ledger } from "../ledger/store.ts";
-import { mask } from "../text/secrets.ts";
+import { mask, maskedStart } from "../text/secrets.ts";
 
 /** The entries that agree in kind and summary. An open signal's figures are those of its open entries. */
 export interface Signal {
@@ -49,10 +49,13 @@ export interface Subject {
   latest: LatestDetail | undefined;
 }
 
-/** The unmasked detail of an entry, and the text that search sees once it has asked. */
+/** The unmasked detail of an entry, and the forms of it that lists and search have asked for. */
 export interface LatestDetail {
   of: Occurrence;
   detail: string;
+  listed?: string;
+  /** In match form, as written and masked. */
+  writtenText?: string;
   searchText?: string;
 }
 
@@ -99,9 +102,14 @@ export interface Occurrence {
   resolution: Resolution | undefined;
 }
 
-/** A summary as it is shown and grouped: masked. */
+/** A summary as it is shown and grouped: masked, and the same however its accents and spaces were typed. */
 export function shownSummary(written: string): string {
-  return mask(written);
+  return mask(written.normalize("NFC").replace(/[\u00a0\u2007\u202f]/g, " "));
+}
+
+export function listedDetail(latest: LatestDetail): string {
+  latest.listed ??= maskedStart(latest.detail, LISTED_DETAIL_LIMIT);
+  return latest.listed;
 }
 
 export function newSubject(kind: Kind, summary: string): Subject {

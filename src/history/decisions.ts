@@ -96,6 +96,8 @@ export interface MuteRule {
   value: string;
   /** The summary or the text, for people. */
   label: string;
+  /** An earlier release masked the label, so it also covers summaries in which we now show what that one hid. */
+  isLoose?: boolean;
 }
 
 const areText = (...values: unknown[]) => values.every((value) => typeof value === "string");

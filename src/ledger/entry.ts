@@ -13,7 +13,7 @@ export type Owner = (typeof OWNERS)[number];
 export const SUMMARY_LIMIT = 200;
 /** For the detail of a captured call, and wherever a detail is only quoted. */
 export const DETAIL_LIMIT = 600;
-/** For the detail of a report that someone wrote. */
+/** For the detail of a report that someone wrote, and for any detail in a list or an event. */
 export const REPORT_LIMIT = 4000;
 export const REASON_LIMIT = 300;
 export const LINE_LIMIT = 1024 * 1024;

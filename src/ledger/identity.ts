@@ -1,4 +1,5 @@
-import type { Entry, Key, Kind } from "./entry.ts";
+import { clipCodePoints, firstLine } from "../text/clip.ts";
+import { type Entry, type Key, type Kind, SUMMARY_LIMIT } from "./entry.ts";
 import { combine, hashText, scramble } from "./hash.ts";
 
 // Keys are kept in state files and databases, so a change to this arithmetic is a change of format.
@@ -9,11 +10,25 @@ import { combine, hashText, scramble } from "./hash.ts";
  */
 export function unrankedKey(entry: Entry): Key {
   if (hasId(entry)) return hashText(entry.pushId || entry.id);
-  const micros = Math.round(entry.time * 1000);
-  const detail = hashText(entry.detail, entry.signalHash);
-  const high =
-    (detail / 2 ** 32) ^ scramble(entry.signalHash / 2 ** 32) ^ scramble(micros / 2 ** 32 + scramble(micros));
-  return combine(high, detail ^ micros);
+  // A long vent's summary is masked, and a key must not change when masking does.
+  const asWritten = isLongVent(entry) && clipCodePoints(firstLine(entry.detail).trimEnd(), SUMMARY_LIMIT);
+  return keyOfText(entry, asWritten ? signalHash(entry.kind, asWritten) : entry.signalHash);
+}
+
+/** Releases 0.1.0 and 0.2.0 made a long vent's key from its masked summary, and a hub may know it by that one. */
+export function formerKey(entry: Entry): Key | undefined {
+  if (hasId(entry) || !isLongVent(entry)) return undefined;
+  const key = keyOfText(entry, entry.signalHash);
+  return key === unrankedKey(entry) ? undefined : key;
+}
+
+const isLongVent = ({ isVent, detail }: Entry) => isVent && detail.length > SUMMARY_LIMIT;
+
+function keyOfText({ time, detail }: Entry, summaryHash: number): Key {
+  const micros = Math.round(time * 1000);
+  const text = hashText(detail, summaryHash);
+  const high = (text / 2 ** 32) ^ scramble(summaryHash / 2 ** 32) ^ scramble(micros / 2 ** 32 + scramble(micros));
+  return combine(high, text ^ micros);
 }
 
 export const hasId = ({ id, pushId }: Entry) => id !== "" || pushId !== "";

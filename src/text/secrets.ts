@@ -1,3 +1,4 @@
+import { clipCodePoints } from "./clip.ts";
 import { inert } from "./inert.ts";
 import { findSecrets, type Span } from "./secrets/find.ts";
 import { MASK } from "./secrets/values.ts";
@@ -14,6 +15,15 @@ export function mask(text: string): string {
   const shown = inert(text);
   const masked = maskPlain(shown);
   return masked === shown ? maskPlain(text) : masked;
+}
+
+/** A secret that starts within what is kept is seen whole, or far enough to be known. */
+const LOOK_PAST = 2000;
+
+/** The start of a text, masked and cut to `limit` code points. It costs the same however long the text is. */
+export function maskedStart(text: string, limit: number): string {
+  const read = 2 * limit + LOOK_PAST;
+  return clipCodePoints(text.length > read ? `${mask(text.slice(0, read)).toWellFormed()}…` : mask(text), limit);
 }
 
 function maskPlain(text: string): string {

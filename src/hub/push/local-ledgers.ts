@@ -1,5 +1,5 @@
 import type { Entry, Key, Stamp } from "../../ledger/entry.ts";
-import { unrankedKey } from "../../ledger/identity.ts";
+import { formerKey, unrankedKey } from "../../ledger/identity.ts";
 import type { Change, Store } from "../../ledger/store.ts";
 import type { SourceLog } from "../../sources/logs.ts";
 import { openStore, type StoreOptions } from "../../sources/open-store.ts";
@@ -25,6 +25,8 @@ export interface LocalEntry {
   /** In its ledger. */
   key: Key;
   hubKey: Key;
+  /** Set once the hub is found to hold it under the key that an earlier release gave it. */
+  formerKey?: Key;
   /** How many of this machine's other ledgers held an identical entry before it. */
   copy: number;
   /** Masked. */
@@ -32,8 +34,8 @@ export interface LocalEntry {
 }
 
 /** It comes of what identifies the entry, so it survives a rewrite and needs no state. "" keeps the line's own. */
-export function idOf({ key, hubKey, copy }: LocalEntry): string {
-  return hubKey === key ? "" : idAt(key, copy);
+export function idOf({ key, hubKey, copy, formerKey }: LocalEntry): string {
+  return hubKey === key ? "" : idAt(formerKey ?? key, copy);
 }
 
 const idAt = (key: Key, copy: number) => inBase36(key) + (copy > 0 ? `.${copy}` : "");
@@ -58,6 +60,9 @@ export class LocalLedgers {
   readonly #open = new Map<string, OpenSource>();
   /** The archive's copies of entries that are still in their ledger, by key. Each takes over when that one goes. */
   readonly #archivedToo = new Map<Key, { source: OpenSource; entry: Entry }>();
+  /** Entries that the hub may hold under a former key, and that key for those that it does. */
+  readonly #maybeFormer = new Map<LocalEntry, Key>();
+  readonly #formerKeys = new Map<Key, Key>();
   readonly #machine: string;
   readonly #options: StoreOptions;
   #mostCopies = 0;
@@ -85,6 +90,19 @@ export class LocalLedgers {
       const source = { ...names, store: openStore({ ...names, name: names.agent }, this.#options) };
       this.#open.set(source.location, source);
       await source.store.follow((change) => this.#take(source, change));
+    }
+  }
+
+  /** Makes sure that an entry which an earlier release pushed under another key is not pushed again. */
+  async adoptFormerKeys(missingOnHub: (keys: Key[]) => Promise<Key[]>): Promise<void> {
+    for (const [entry, key] of this.#maybeFormer) {
+      const hubKey = keyOnHub(this.#machine, idAt(key, entry.copy));
+      const isOnHub = (await missingOnHub([hubKey])).length === 0;
+      this.#maybeFormer.delete(entry);
+      if (!isOnHub || !this.entries.delete(entry.hubKey)) continue;
+      this.entries.set(hubKey, Object.assign(entry, { hubKey, formerKey: key }));
+      this.#formerKeys.set(entry.key, key);
+      this.unsettled.add(hubKey);
     }
   }
 
@@ -123,7 +141,8 @@ export class LocalLedgers {
 
   #find(source: OpenSource, key: Key): LocalEntry | undefined {
     for (let copy = -1; copy <= this.#mostCopies; copy++) {
-      const local = this.entries.get(copy < 0 ? key : keyOnHub(this.#machine, idAt(key, copy)));
+      const named = this.#formerKeys.get(key) ?? key;
+      const local = this.entries.get(copy < 0 ? key : keyOnHub(this.#machine, idAt(named, copy)));
       if (local?.source === source && local.key === key) return local;
     }
     return undefined;
@@ -141,12 +160,15 @@ export class LocalLedgers {
       const local = { source, key, hubKey, copy, stamp: undefined };
       this.#mostCopies = Math.max(this.#mostCopies, copy);
       this.entries.set(hubKey, local);
+      const former = formerKey(entry);
+      if (former && copy === 0 && key === unrankedKey(entry)) this.#maybeFormer.set(local, former);
       return local;
     }
   }
 
   #forget(entry: LocalEntry): void {
     this.entries.delete(entry.hubKey);
+    if (entry.formerKey) this.#formerKeys.delete(entry.key);
     this.unconfirmed.delete(entry);
   }
 

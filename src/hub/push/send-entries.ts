@@ -33,6 +33,7 @@ export interface Sending {
  */
 export async function sendEntries(local: LocalLedgers, sending: Sending): Promise<string[]> {
   const { remote, onMissing, onBatch } = sending;
+  await local.adoptFormerKeys((keys) => remote.missing(keys));
   const asked = [...local.unconfirmed];
   const missing = new Set<Key>();
   for (let start = 0; start < asked.length; start += KEYS_ASKED) {
