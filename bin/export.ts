@@ -53,7 +53,7 @@ async function* entryChunks(view: View, filter: Filter, isCsv: boolean): AsyncGe
   for await (const batch of exportEntries(view, filter)) {
     const lines = batch.map((read) => {
       if (!isCsv) return jsonLine(exportLine(read));
-      const item = entryItem(view.backlog, read.entry, read.occurrence);
+      const item = entryItem(view.backlog, read.entry, read.occurrence, Infinity);
       return csvRecord(COLUMNS.map((column) => String(item[column])));
     });
     yield lines.join("");

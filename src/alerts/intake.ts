@@ -4,7 +4,7 @@ import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
 import { DETAIL_LIMIT, type Entry, SUMMARY_LIMIT } from "../ledger/entry.ts";
 import { clip, clipCodePoints } from "../text/clip.ts";
-import { mask } from "../text/secrets.ts";
+import { maskedStart } from "../text/secrets.ts";
 import { type Dedup, mayBeMajor } from "./dedup.ts";
 import type { DestinationQueue } from "./queue.ts";
 import { type Content, needsHuman } from "./record.ts";
@@ -97,7 +97,7 @@ function contentOf({ settings, backlog }: Core, { occurrence, entry }: Arrived):
       : undefined,
     entry: { ledger: origin.ledger.location, key },
     time,
-    detail: settings.alerts.detail ? clipCodePoints(mask(entry?.detail ?? ""), DETAIL_LIMIT) : "",
+    detail: settings.alerts.detail ? maskedStart(entry?.detail ?? "", DETAIL_LIMIT) : "",
     count: 1,
     prior: backlog.signals.all.get(subject)?.resolution,
   };

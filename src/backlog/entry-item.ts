@@ -1,6 +1,6 @@
-import type { Entry, Kind, Severity, Source } from "../ledger/entry.ts";
+import { type Entry, type Kind, REPORT_LIMIT, type Severity, type Source } from "../ledger/entry.ts";
 import { type PlaceOnLine, placeOnLine } from "../ledger/place.ts";
-import { mask } from "../text/secrets.ts";
+import { mask, maskedStart } from "../text/secrets.ts";
 import { formatTime } from "../text/time.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Occurrence } from "./signal.ts";
@@ -26,14 +26,19 @@ export interface EntryItem extends PlaceOnLine {
   issue_url: string;
 }
 
-export function entryItem(backlog: Backlog, entry: Entry, { subject, origin, resolution }: Occurrence): EntryItem {
+export function entryItem(
+  backlog: Backlog,
+  entry: Entry,
+  { subject, origin, resolution }: Occurrence,
+  detailLimit = REPORT_LIMIT,
+): EntryItem {
   return {
     id: backlog.signals.shortId(subject.id),
     entry_id: entry.id,
     ts: formatTime(entry.time),
     kind: subject.kind,
     summary: subject.summary,
-    detail: mask(entry.detail),
+    detail: maskedStart(entry.detail, detailLimit),
     severity: origin.severity,
     source: origin.source,
     tool: origin.tool,

@@ -2,7 +2,7 @@ import { startPace } from "../pace.ts";
 import { mask } from "../text/secrets.ts";
 import { NARROWINGS, type Narrowings, narrowingsIn, signalTest, type Tests } from "./filter-table.ts";
 import { holds, matchForm } from "./match.ts";
-import type { Origin, Signal, Subject } from "./signal.ts";
+import type { LatestDetail, Origin, Signal, Subject } from "./signal.ts";
 import type { View } from "./view.ts";
 
 /** The filters of `list`, of the HTTP list and of `export`. */
@@ -67,18 +67,22 @@ export function waitingForHuman(view: View): Signal[] {
 async function search(view: View, signals: Signal[], terms: string[]): Promise<Signal[]> {
   const details = await view.latest(signals);
   const pace = startPace();
-  for (const latest of details) {
-    if (latest.searchText !== undefined) continue;
-    // Masked first, or a search could spell out a secret letter by letter.
-    latest.searchText = matchForm(mask(latest.detail));
-    if (pace.due()) await pace.rest();
+  const found: Signal[] = [];
+  for (const [index, signal] of signals.entries()) {
+    const { subject, tool } = signal;
+    const latest = details[index] as LatestDetail;
+    const isThere = (term: string) =>
+      holds(subject, term) || tool.toLowerCase().includes(term) || detailHolds(latest, term);
+    if (terms.every(isThere)) found.push(signal);
+    if (index % 64 === 0 && pace.due()) await pace.rest();
   }
-  return signals.filter(({ subject, tool }, index) =>
-    terms.every(
-      (term) =>
-        holds(subject, term) ||
-        details[index]?.searchText?.includes(term) ||
-        (tool !== "" && tool.toLowerCase().includes(term)),
-    ),
-  );
+  return found;
+}
+
+/** A hit counts only in the masked text, or a search could spell out a secret. Most details have none, and need no masking. */
+function detailHolds(latest: LatestDetail, term: string): boolean {
+  latest.writtenText ??= matchForm(latest.detail);
+  if (!latest.writtenText.includes(term) && !term.includes("redacted")) return false;
+  latest.searchText ??= matchForm(mask(latest.detail));
+  return latest.searchText.includes(term);
 }

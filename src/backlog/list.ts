@@ -3,7 +3,7 @@ import type { Kind, Severity } from "../ledger/entry.ts";
 import { formatTime } from "../text/time.ts";
 import { type Filter, filterSignals } from "./filter.ts";
 import { firstOf, type Sort } from "./rank.ts";
-import type { Origin, Signal } from "./signal.ts";
+import { listedDetail, type Origin, type Signal } from "./signal.ts";
 import { counted } from "./tally.ts";
 import type { Scope, View } from "./view.ts";
 
@@ -121,7 +121,7 @@ export async function itemsOf(view: View, signals: readonly Signal[]): Promise<I
       issue_url: signal.issueUrl,
     }),
   );
-  const details = await view.details(signals);
+  const details = (await view.latest(signals)).map(listedDetail);
   return items.map((item, index) => Object.assign(item, { detail: details[index] }));
 }
 

@@ -1,4 +1,4 @@
-import { type Key, type Kind, LISTED_DETAIL_LIMIT, type Owner, type Severity, type Source } from "../ledger/entry.ts";
+import { type Key, type Kind, type Owner, REPORT_LIMIT, type Severity, type Source } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
 import { signalHash } from "../ledger/identity.ts";
 import type { Ledger } from "../ledger/store.ts";
@@ -108,7 +108,7 @@ export function shownSummary(written: string): string {
 }
 
 export function listedDetail(latest: LatestDetail): string {
-  latest.listed ??= maskedStart(latest.detail, LISTED_DETAIL_LIMIT);
+  latest.listed ??= maskedStart(latest.detail, REPORT_LIMIT);
   return latest.listed;
 }
 

@@ -1,6 +1,5 @@
 import type { Key, Kind } from "../ledger/entry.ts";
 import type { Ledger, StoredLine } from "../ledger/store.ts";
-import { mask } from "../text/secrets.ts";
 import type { Backlog } from "./backlog.ts";
 import { LiveOverview, type Overview } from "./overview.ts";
 import { firstOf, type Order, SORTS, type Sort, worstFirst } from "./rank.ts";
@@ -94,12 +93,7 @@ export class View {
     });
   }
 
-  /** Each signal's latest detail, masked. */
-  async details(signals: readonly Signal[]): Promise<string[]> {
-    return (await this.latest(signals)).map(({ detail }) => mask(detail));
-  }
-
-  /** The unmasked form of `details`, with its place to keep the search text. Mostly it is in memory already. */
+  /** Each signal's latest detail, unmasked: `listedDetail` gives the form to show. Mostly it is in memory already. */
   async latest(signals: readonly Signal[]): Promise<LatestDetail[]> {
     const unread = new Map<Occurrence, LatestDetail>();
     const all = signals.map(({ subject, newest }) => {

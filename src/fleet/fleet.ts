@@ -1,3 +1,4 @@
+import { type LatestDetail, listedDetail } from "../backlog/signal.ts";
 import { View } from "../backlog/view.ts";
 import type { Member } from "../config/schema.ts";
 import type { Core } from "../core.ts";
@@ -105,7 +106,7 @@ export class Fleet {
     const latest = await view.latest(open);
     const pace = startPace();
     for (const [index, signal] of signals.entries()) {
-      signal.detail = mask(latest[index]?.detail ?? "");
+      signal.detail = listedDetail(latest[index] as LatestDetail);
       if (pace.due()) await pace.rest();
     }
     return signals;

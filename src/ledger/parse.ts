@@ -1,5 +1,5 @@
-import { clipCodePoints, firstLine } from "../text/clip.ts";
-import { mask } from "../text/secrets.ts";
+import { firstLine } from "../text/clip.ts";
+import { maskedStart } from "../text/secrets.ts";
 import { parseTime } from "../text/time.ts";
 import { type Entry, OWNERS, type Owner, type Stamp, SUMMARY_LIMIT } from "./entry.ts";
 import { signalHash } from "./identity.ts";
@@ -101,7 +101,7 @@ function ownerOf(value: unknown): Owner | "" {
 function ventSummary(message: string): string {
   const line = firstLine(message).trimEnd();
   // Masked before the cut, which could leave too little of a secret to recognise.
-  return line.length > SUMMARY_LIMIT ? clipCodePoints(mask(line), SUMMARY_LIMIT) : line;
+  return line.length > SUMMARY_LIMIT ? maskedStart(line, SUMMARY_LIMIT) : line;
 }
 
 /** A hub repeats in `sent_issue_url` an address that came from a machine, and that it does not follow. */

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { maskPending } from "../../commands/pending.ts";
+import { itemsOf } from "../../src/backlog/list.ts";
 import { openProduct } from "../support/core.ts";
 import { line, makeHome } from "../support/home.ts";
 
@@ -20,4 +22,25 @@ test("a reason is masked before a preview stores it", async () => {
   await say(Object.values(buttons)[0]);
   expect(home.entries()[0].resolved_reason).toBe("the password is [redacted]");
   expect(textIn(home.dir)).not.toContain("swordfish");
+});
+
+test("a preview that a release stored is masked", async () => {
+  const home = makeHome();
+  const { core } = await openProduct(home);
+  const pending = { command: "resolve PASS=swordfish reason:PASS=swordfish", offeredTo: "a", previewed: [] };
+  await core.state.update({ name: "pending-01", version: 1, empty: null }, () => pending);
+  await maskPending(core.state);
+  expect(textIn(home.paths.state)).toContain("resolve PASS=[redacted] reason:PASS=[redacted]");
+});
+
+test("a list carries the start of a long vent, and search sees all of it but its secrets", async () => {
+  const home = makeHome();
+  const message = `PASS=swordfish ${"token".repeat(200_000)} lastword PASS=trombone`;
+  home.append(`${JSON.stringify({ timestamp: "2026-03-01T10:00:00Z", message })}\n`);
+  const { say, view } = await openProduct(home);
+  const [{ detail }] = await itemsOf(view, view.signals());
+  expect(detail).toHaveLength(4000);
+  expect(detail).toMatch(/^PASS=\[redacted\] (token)+\w*…$/);
+  expect((await say("list lastword")).rows).toHaveLength(1);
+  expect((await say("list trombone")).rows).toHaveLength(0);
 });

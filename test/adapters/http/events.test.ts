@@ -73,7 +73,7 @@ test("a client that stops reading is dropped", async () => {
   const [[socket], [response]] = await Promise.all([connected, once(request, "response")]);
   response.on("error", () => {});
   for (let sent = 0; sent < 100 && !socket.destroyed; sent++) {
-    home.append(line("big", { detail: "x ".repeat(400_000) }));
+    home.append(...Array.from({ length: 90 }, () => line("big", { detail: "é".repeat(4000) })));
     await api.get("?is=resolved");
     await api.core.catchUp();
     expect(socket.writableLength).toBeLessThan(10 * 2 ** 20);
