@@ -4,6 +4,7 @@ import { VENT_TYPES, type VentType } from "../../src/capture/vent-types.ts";
 import { OWNERS, type Owner } from "../../src/ledger/entry.ts";
 import { OWNER_GUIDE } from "../../src/ledger/owners.ts";
 import type { Act } from "../invocation.ts";
+import type { ScanFlags } from "./scan.ts";
 
 export function addAgentCommands(program: Command, act: Act): void {
   const owners = OWNERS.map((owner) => `  ${owner.padEnd(15)}${OWNER_GUIDE[owner].unblockedBy}`).join("\n");
@@ -18,6 +19,16 @@ export function addAgentCommands(program: Command, act: Act): void {
       act(
         async (invocation, words: string[], { resolutionOwner, type }: { resolutionOwner?: Owner; type?: VentType }) =>
           (await import("./vent.ts")).vent(invocation, { message: words.join(" "), owner: resolutionOwner, type }),
+      ),
+    );
+  program
+    .command("scan")
+    .description("Records the friction in this machine's Claude Code, Codex and Gemini CLI transcripts")
+    .option("--since <time>", "how far back to go, such as 12h or 2026-03-01", "30d")
+    .option("--dry-run", "only say what would be recorded")
+    .action(
+      act(async (invocation, flags: ScanFlags) =>
+        (await import("./scan.ts")).scan(invocation, { ...program.opts(), ...flags }),
       ),
     );
   program

@@ -60,6 +60,7 @@ function harnessOf(env: Environment): string {
   if (env.CLAUDECODE || env.CLAUDE_CODE_ENTRYPOINT) return "claude-code";
   if (env.CODEX_THREAD_ID || env.CODEX_CI || env.CODEX_MANAGED_BY_NPM) return "codex";
   if (env.GEMINI_CLI) return "gemini";
+  if (env.OPENCODE) return "opencode";
   const backend = env.GPTME_BACKEND?.trim();
   return backend ? `gptme:${backend}` : "unknown";
 }

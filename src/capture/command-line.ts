@@ -12,6 +12,7 @@ export interface Step {
 
 const UNKNOWN: Step = { program: "", args: [], redirects: [], pipedTo: [] };
 const DEEPEST_SHELL = 4;
+const MOST_STEPS = 50;
 const SHELLS = ["sh", "bash", "zsh", "dash"];
 
 /** Programs that run the rest of their line: their flags that take the next word, and those with which they don't. */
@@ -26,6 +27,7 @@ const WRAPPERS = new Map<string, { takesValue?: RegExp; runsNothing?: RegExp }>(
   ["env", { takesValue: /^-[iv]*[uCP]$|^--(unset|chdir)$/, runsNothing: /^-S|^--split-string/ }],
   ["time", { takesValue: /^-[fo]$|^--(format|output)$/ }],
   ["nice", { takesValue: /^-n$|^--adjustment$/ }],
+  ["timeout", { takesValue: /^-[ks]$|^--(kill-after|signal)$/ }],
   ["nohup", {}],
   ["command", { runsNothing: /^-p?[vV]/ }],
 ]);
@@ -39,9 +41,13 @@ export function stepsOf(line: string | string[], depth = 0): Step[] {
     .flatMap(({ command }) => chainOf(command))
     .flatMap((node) => {
       const [head, ...rest] = node.type === "Pipeline" ? node.commands : [node];
-      const pipedTo = rest.flatMap((next) => stepsIn(next, depth)).map(({ program }) => program);
+      const pipedTo = rest
+        .flatMap((next) => stepsIn(next, depth))
+        .slice(0, MOST_STEPS)
+        .map(({ program }) => program);
       return stepsIn(head, depth).map((step) => ({ ...step, pipedTo: [...step.pipedTo, ...pipedTo] }));
-    });
+    })
+    .slice(0, MOST_STEPS);
 }
 
 /** The pipelines of a chain, up to an `||`: what follows that runs only on a failure. */
@@ -73,9 +79,8 @@ function unwrap(words: string[], depth: number): Step[] {
         if (wrapper.runsNothing?.test(flag)) return [UNKNOWN];
         if (wrapper.takesValue?.test(flag)) at++;
       }
-    } else if (program === "timeout") {
-      at = words.findIndex((word, index) => index >= at && /^\d/.test(word) && !/^\d/.test(words[index + 1] ?? "")) + 1;
-      if (at === 0) break;
+      // The duration comes before the program.
+      if (program === "timeout") at++;
     } else if (program === "mise" && (words[at] === "exec" || words[at] === "x")) {
       at = words.indexOf("--", at) + 1;
       if (at === 0) break;

@@ -54,4 +54,4 @@ export const isFileTool = (tool: string, { jobs }: Toolset): boolean =>
 
 /** A refused vent or a resolve that matches nothing is an answer, not friction. */
 export const ourToolIn = (tool: string): string | undefined =>
-  /^(?:mcp_+\w*?)?friction_+((?:record|resolve|merge)_friction|friction_review|vent)$/.exec(tool)?.[1];
+  /^(?:mcp_\w{0,60})?friction__?((?:record|resolve|merge)_friction|friction_review|vent)$/.exec(tool)?.[1];

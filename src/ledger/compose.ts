@@ -25,6 +25,8 @@ export interface Report extends Partial<Place> {
   owner?: Owner;
   agent?: string;
   sentBy?: string;
+  /** It happened some time ago, so it alerts nobody. */
+  isBackfill?: boolean;
   /** Recording the same id twice gives one entry. Random unless given. */
   id?: string;
 }
@@ -68,6 +70,7 @@ export function frictionLine(report: Report, now: number): string {
     agent: label(report.agent),
     ...placeToWrite(report, (text) => label(text) ?? ""),
     sent_by: label(report.sentBy),
+    backfill: report.isBackfill,
     entry_id: report.id ?? randomId(),
   });
 }

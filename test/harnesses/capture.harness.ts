@@ -1,4 +1,4 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put } from "../support/home.ts";
@@ -16,6 +16,20 @@ const fromCommands = (tool) => [
   `minor harness tool '${tool}' raised CommandNotFound: missing`,
   `major harness tool '${tool}' raised AuthenticationError: aws`,
 ];
+
+/** A scan of the real transcript adds nothing to what the hooks recorded, and without that finds all the same. */
+async function expectScanToAgree({ friction, entries, home }) {
+  const essentials = () =>
+    entries().map(({ summary, agent, harness, session_id }) => ({ summary, agent, harness, session_id }));
+  const fromHooks = essentials();
+  await friction("scan");
+  expect(essentials()).toEqual(fromHooks);
+  rmSync(home.ledger);
+  rmSync(home.paths.state, { recursive: true });
+  await friction("scan");
+  expect(essentials()).toEqual(fromHooks);
+  expect(JSON.stringify(entries())).not.toContain("private");
+}
 
 test("Claude Code's failures are recorded", async () => {
   const rig = await openHarness("claude-code");
@@ -41,6 +55,7 @@ test("Claude Code's failures are recorded", async () => {
     "minor model tool 'Teleport' raised UnknownTool",
     "major harness tool 'mcp__tracker__fail' raised AuthenticationError",
   ]);
+  await expectScanToAgree(rig);
 });
 
 test("Codex's failures are recorded, and a vent in its sandbox names the tool to use", async () => {
@@ -58,6 +73,7 @@ test("Codex's failures are recorded, and a vent in its sandbox names the tool to
     "minor harness tool 'apply_patch' raised StringNotFound",
     "major harness tool 'mcp__tracker__fail' raised AuthenticationError",
   ]);
+  await expectScanToAgree(rig);
 });
 
 test("Gemini CLI's failures are recorded", async () => {
@@ -75,6 +91,7 @@ test("Gemini CLI's failures are recorded", async () => {
     "minor model tool 'read_file' raised FileNotFound",
     "major harness tool 'mcp_tracker_fail' raised AuthenticationError",
   ]);
+  await expectScanToAgree(rig);
 });
 
 test("opencode's failures are recorded", async () => {

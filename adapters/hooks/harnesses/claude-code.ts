@@ -67,7 +67,7 @@ function transcriptReader(): TranscriptReader {
         time: Date.parse(textOf(record.timestamp)),
         sessionId: textOf(record.sessionId),
         cwd: textOf(record.cwd),
-        branch: textOf(record.gitBranch),
+        branch: record.gitBranch === "HEAD" ? "" : textOf(record.gitBranch),
       };
     });
 }

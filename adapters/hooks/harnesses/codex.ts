@@ -88,14 +88,14 @@ function transcriptReader(): TranscriptReader {
 
 /** Under the name and with the arguments that a hook would get, so that both make the same entry. */
 function shellCall(id: string, command: unknown): Call {
-  const isScript = Array.isArray(command) && command.length === 3 && /^-l?c$/.test(command[1]);
+  const isScript = Array.isArray(command) && command.length === 3 && /^-l?c$/.test(textOf(command[1]));
   return { id, tool: "Bash", args: { command: isScript ? command[2] : command } };
 }
 
 function callInItem(item: Fields): Call | undefined {
   const id = textOf(item.id);
   if (item.type === "CommandExecution" && item.status !== "declined") {
-    const exitCode = Number(item.exit_code ?? 0);
+    const exitCode = typeof item.exit_code === "number" ? item.exit_code : 0;
     const error = exitCode === 0 ? undefined : { text: textOf(item.aggregated_output), exitCode };
     return { ...shellCall(id, item.command), error };
   }
@@ -106,7 +106,7 @@ function callInItem(item: Fields): Call | undefined {
 }
 
 function requestIn({ call_id, name, namespace, arguments: json, input }: Fields): Call {
-  const [id, tool] = [textOf(call_id), [namespace, name].filter(Boolean).join("__")];
+  const [id, tool] = [textOf(call_id), [namespace, name].map(textOf).filter(Boolean).join("__")];
   if (tool === "apply_patch")
     return { id, tool, args: { path: /^\*\*\* \w+ File: (.*)/m.exec(textOf(input))?.[1], patch: input } };
   let args: Fields = {};

@@ -102,3 +102,27 @@ test("--read-only offers the review and the triage prompt", async () => {
 test("the server ends with its input", async () => {
   expect(await friction(makeHome(), ["mcp"])).toEqual({ code: 0, stdout: "", stderr: "" });
 });
+
+test("an entry has the harness that calls, and the session that its hook or its request names", async () => {
+  const home = makeHome({ CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "inherited" });
+  const record = async (name, summary, _meta = undefined) => {
+    const client = new Client({ name, version: "1" });
+    const args = [builtCommand(), "mcp"];
+    await client.connect(new StdioClientTransport({ command: process.execPath, args, env: home.env, cwd: home.dir }));
+    await client.callTool({ name: "record_friction", arguments: { kind: "harness", summary }, _meta });
+    await client.close();
+  };
+  const call = { tool_name: "mcp__friction__record_friction", tool_input: { summary: "after a clear" } };
+  const input = JSON.stringify({ hook_event_name: "PreToolUse", session_id: "current", cwd: home.dir, ...call });
+  await friction(home, ["hook", "claude-code"], { input });
+  await record("claude-code", "after a clear");
+  await record("claude-code", "with no hook");
+  await record("codex-mcp-client", "nested", { sessionId: "thread" });
+  await record("gemini-cli-mcp-client", "nested, with no hook");
+  expect(home.entries().map(({ harness, session_id }) => `${harness} ${session_id}`)).toEqual([
+    "claude-code current",
+    "claude-code inherited",
+    "codex thread",
+    "gemini undefined",
+  ]);
+});
