@@ -5,7 +5,7 @@ import { readAt } from "../files/bytes.ts";
 import { withLock } from "../files/lock.ts";
 import type { Entry } from "../ledger/entry.ts";
 import { appendLines } from "../ledger/jsonl/append.ts";
-import { parseLine } from "../ledger/parse.ts";
+import { entriesOn, splitLines } from "../ledger/jsonl/line.ts";
 
 const FIRST_READ = 8 * 1024;
 const LONGEST_READ = 8 * 1024 * 1024;
@@ -39,12 +39,9 @@ function entriesSince(path: string, since: number): Entry[] {
     const { size } = fstatSync(fd);
     for (let length = FIRST_READ; ; length *= 4) {
       const start = Math.max(0, size - length);
-      const lines = new TextDecoder().decode(readAt(fd, start, size - start)).split("\n");
-      const entries = lines
+      const entries = splitLines(readAt(fd, start, size - start))
         .slice(start > 0 ? 1 : 0)
-        .filter(Boolean)
-        .map(parseLine)
-        .filter((entry) => typeof entry !== "string");
+        .flatMap(entriesOn);
       const recent = entries.filter(({ time }) => time >= since);
       if (start === 0 || length >= LONGEST_READ || recent.length < entries.length) return recent;
     }

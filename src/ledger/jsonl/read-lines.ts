@@ -44,6 +44,11 @@ export function storedLine(layout: Layout, row: number, line: Buffer): StoredLin
 
 /** The rows of all the lines that hold these entries, in order. */
 export function rowsOf(layout: Layout, keys: Iterable<Key>): number[] {
-  const rows = [...keys].flatMap((key) => [layout.rows.get(key) ?? [], layout.repeats.get(key) ?? []].flat());
+  const rows: number[] = [];
+  for (const key of keys) {
+    const row = layout.rows.get(key);
+    if (row !== undefined) rows.push(row);
+    for (const repeat of layout.repeats.get(key) ?? []) rows.push(repeat);
+  }
   return rows.sort((a, b) => a - b);
 }
