@@ -26,8 +26,8 @@ const cliApart = {
   resolveId: (id) => (id === "./cli.ts" ? { id: "./chunks/cli.js", external: true } : null),
 };
 
-// Finding and opening a small file takes longer than compiling it.
-const shared = { name: "shared", minShareCount: 2, test: (id) => !id.includes("node_modules") };
+// Finding and opening a small file takes longer than compiling it, so these and all that they import share one.
+const shared = { name: "shared", test: /(agent[\\/](hook|vent|settings)|file-state|record-once)\.ts$/ };
 
 rmSync(outDir, { recursive: true, force: true });
 await Promise.all([
