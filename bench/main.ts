@@ -9,6 +9,7 @@ import { fuzz } from "./groups/fuzz.ts";
 import { growth } from "./groups/growth.ts";
 import { http } from "./groups/http.ts";
 import { hub } from "./groups/hub.ts";
+import { scan } from "./groups/scan.ts";
 import { alert, memory, platforms, start } from "./groups/server.ts";
 import { soak } from "./groups/soak.ts";
 import { figure, type Group, judge } from "./measure.ts";
@@ -24,6 +25,7 @@ const GROUPS: Record<string, Group> = {
   memory,
   busy,
   agents,
+  scan,
   http,
   themes,
   hub,
