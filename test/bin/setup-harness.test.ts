@@ -130,7 +130,7 @@ test("it grants our own tools and no others, and says so", async () => {
 test("a second run keeps what the user added to what 0.2.0 wrote, and gives it to new events", async () => {
   const home = makeHome();
   const old = ["/old/bin/node", "/old lib/frictiond/dist/friction.js"];
-  const command = `FRICTION_AGENT='my bot' nice ${old[0]} '${old[1]}' hook gemini 2>>/tmp/log`;
+  const command = `cd ~/friction && FRICTION_AGENT='my bot' nice ${old[0]} '${old[1]}' hook gemini 2>>/tmp/log`;
   const server = {
     command: old[0],
     args: [old[1], "mcp", "--read-only"],
@@ -145,11 +145,13 @@ test("a second run keeps what the user added to what 0.2.0 wrote, and gives it t
   await write(home, "gemini");
   const starter = home.path(".gemini/frictiond/friction");
   expect(hookCommands(home, file)).toEqual(
-    Array(6).fill(`FRICTION_AGENT='my bot' nice ${starter} hook gemini 2>>/tmp/log`),
+    Array(6).fill(`cd ~/friction && FRICTION_AGENT='my bot' nice ${starter} hook gemini 2>>/tmp/log`),
   );
   expect(json(home, file).mcpServers.friction).toEqual({ ...server, command: starter, args: ["mcp", "--read-only"] });
   await write(home, "gemini", "--agent", "shop");
-  expect(hookCommands(home, file)[0]).toBe(`FRICTION_AGENT=shop nice ${starter} hook gemini 2>>/tmp/log`);
+  expect(hookCommands(home, file)[0]).toBe(
+    `cd ~/friction && FRICTION_AGENT=shop nice ${starter} hook gemini 2>>/tmp/log`,
+  );
 });
 
 test("opencode keeps the user's additions too", async () => {

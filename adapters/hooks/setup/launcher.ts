@@ -22,7 +22,7 @@ export const launcherScript = (node: string, script: string, nodeFolders: string
 node=${quoted(node)}
 script=${quoted(script)}
 [ -x "$node" ] && [ -f "$script" ] && exec "$node" "$script" "$@"
-PATH="$PATH"${nodeFolders.map((folder) => `:${quoted(folder)}`).join("")}
+PATH="\${PATH:-/usr/bin}"${nodeFolders.map((folder) => `:${quoted(folder)}`).join("")}
 [ -f "$script" ] && exec node "$script" "$@"
 exec friction "$@"
 `;
@@ -33,7 +33,10 @@ const unquoted = (word: string) => word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$
 
 /** Which of a command's words start us: the program, and the `node` or `npx` before it. */
 export function launchIn(words: string[]): { start: number; end: number } | undefined {
-  const at = words.findIndex((word) => OUR_PROGRAM.test(word) && !/^\w+=/.test(word));
+  const verb = words.findIndex((word) => word === "hook" || word === "mcp");
+  const at = words.findLastIndex(
+    (word, index) => index < verb && OUR_PROGRAM.test(word) && words[index - 1] !== "--config",
+  );
   if (at < 0) return undefined;
   const runner = words.findLastIndex((word, index) => index < at && !word.startsWith("-"));
   return { start: /(^|[/\\])(node(js|\.exe)?|npx)$/.test(words[runner] ?? "") ? runner : at, end: at + 1 };
@@ -61,7 +64,7 @@ export function hookLine(launcher: Launcher, harness: string, earlier = ""): str
     const assignment = `${name}=${quoted(value)} `;
     before = assignmentOf(name).test(before)
       ? before.replace(assignmentOf(name), () => assignment)
-      : assignment + before;
+      : before.replace(/^(.*(&&|;)\s+)?/, (leadUp) => leadUp + assignment);
   }
   return before + shellLine({ ...launcher, env: {} }) + after;
 }
