@@ -10,6 +10,12 @@ const AROUND = 160;
 
 /** A line of valid JSON with the secrets in its strings masked, and all else exactly as it was. */
 export function maskLine(line: string): string {
+  const masked = maskStrings(line);
+  // A mask in a field's name can change what that name says of its value.
+  return masked === line ? line : maskStrings(masked);
+}
+
+function maskStrings(line: string): string {
   let [result, copied, suspectAt] = ["", 0, -1];
   // A loop, since `replace` would call back for each string and rebuild a line that mostly stays as it is.
   for (let start = line.indexOf('"'); start >= 0; start = line.indexOf('"', STRING.lastIndex)) {

@@ -14,7 +14,10 @@ export function mask(text: string): string {
   // Colours can stand inside a secret or its name, and are dropped before the text is shown.
   const shown = inert(text);
   const masked = maskPlain(shown);
-  return masked === shown ? maskPlain(text) : masked;
+  if (masked !== shown) return masked;
+  // A secret can also stand inside a sequence. No escape may stay beside its mask, or the two would read as a new one.
+  const written = maskPlain(text);
+  return written === text ? text : maskPlain(written.replaceAll("\x1b", " "));
 }
 
 /** A secret that starts within what is kept is seen whole, or far enough to be known. */

@@ -32,7 +32,10 @@ const NAMES: [Strength | undefined, string][] = [
     undefined,
     "(?:^|_)(?:max|min|num|total|input|output|prompt|completion|cached?|new|reasoning|budget)_(?:[a-z]+_)?tokens?",
   ],
-  [undefined, "(?:cache|public|pub|publishable|host|idempotency|sort|partition|foreign|object|s3|project|issue)_?key"],
+  [
+    undefined,
+    "pull_secrets?|(?:cache|public|pub|publishable|host|idempotency|sort|partition|foreign|object|s3|project|issue)_?key",
+  ],
   ["password", `pass(?:word|wd|phrase|code)s?|(?:^|_|${BEFORE_PASS})(?:pass|pwd?)$|(?:^|_)psk|${FOREIGN_PASSWORD}`],
   ["bare", `^(?:secret|token)s?$|${FOREIGN_SECRET}`],
   ["secret", `(?:secret|token)(?:s|value|key|string)?|(?:${BEFORE_KEY})_?keys?|masterauth`],

@@ -207,6 +207,10 @@ const WITH_A_NAME: Shape[] = [
     example: "INSERT INTO users (name, password) VALUES ('a', '§')",
     pattern: /, ?password\) VALUES ?\([^()\n]{1,200}, ?(?='[^']{1,100}'\))/gi,
   },
+  {
+    example: 'jwt.sign(payload, "§")',
+    pattern: /jwt\.(?:sign|verify|encode|decode)\((?:\w{1,40}|\{[^{}]{0,200}\}), ?(?=\\?["'])/gi,
+  },
   { example: "AUTH default §", pattern: /\bAUTH (?:[a-z]{1,20} )?/g, when: TESTS.noName },
 ];
 
@@ -238,6 +242,13 @@ const OTHERS: Shape[] = [
     ),
   },
   { example: "gh auth login --with-token <<< §", pattern: new RegExp(raw`${TAKES_SECRET}[^\n|;&<]{0,200}<<< ?`, "g") },
+  {
+    example: "docker login --password-stdin <<EOF\n§\nEOF",
+    pattern: new RegExp(
+      raw`(?:${TAKES_SECRET}[^\n<]{0,200}<<[^\n<]{1,40}|<<[^\n<]{1,200}${TAKES_SECRET}[^\n]{0,200})\n(?=\S{1,2000}\n)`,
+      "g",
+    ),
+  },
 ];
 
 export const NAME_CUE = new RegExp(String.raw`${NAME_STEM.source}|identified|\.login`, "i");
@@ -254,5 +265,5 @@ export const SHAPES: [cue: RegExp, shapes: Shape[]][] = [
   [/@|\.(?:com|org)\/|:[56*]/, ADDRESSES],
   [/[ \n]-|rabbitmqctl|wpa_|-Secure/, COMMANDS],
   [NAME_CUE, WITH_A_NAME],
-  [/[Cc]ookie|COOKIE|[Bb]earer|BEARER|login|echo |printf |<<<|[A-Z]=|net user|secrets? set|getConn/, OTHERS],
+  [/[Cc]ookie|COOKIE|[Bb]earer|BEARER|login|echo |printf |<<|[A-Z]=|net user|secrets? set|getConn/, OTHERS],
 ];

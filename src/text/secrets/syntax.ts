@@ -31,12 +31,12 @@ const { raw } = String;
 const CLOSE = raw`${QUOTE}?(?:\[\d{0,4}\]|[\]*]{0,2}|</\w{1,6}>)`;
 const SPACE = raw`[ \t\u00a0]{0,40}`;
 const LINE_END = raw`(?:\r?\n|(?:\\r)?\\{1,4}n)`;
-const TYPE = raw`(?:\??: ?[\w&][\w.<>[\]|&' ]{0,40}?| (?:string|String|str|text|TEXT))`;
+const TYPE = raw`(?:\??: ?[\w&][\w.<>[\]|&' ]{0,40}?| (?:As )?(?:string|String|str|text|TEXT))`;
 const EQUALS = raw`(?:=>|[!=]==?|(?:[:?+]|\|\||\?\?)?=|<-)`;
 const COLON = raw`(?: \(\w{1,20}\))?${SPACE}[:：＝](?:\*{1,2}|</\w{1,6}>)?${SPACE}`;
 const OPENS = raw`(?=[bru]?${QUOTE}|[“‘«「]|&quot;)`;
 /** A list, or a call that only wraps a literal, such as `SecretStr(`. */
-const WRAPPER = raw`(?:\[\s{0,40}|(?:new )?(?:Secret\w{0,8}|String(?:::from)?|Some|Buffer\.from|\[\]byte)\(|@)?`;
+const WRAPPER = raw`(?:\[\s{0,40}|(?:new )?(?:Secret\w{0,8}(?:::new|::from)?|String(?:::from)?|Some|Buffer\.from|\[\]byte)\(|@)?`;
 const IS = raw`(?:is|was|are|be|to|as|of|now|still|set|just|ist|lautet|est|es|è|é|это|provided|[-=]>|[—–→-])`;
 
 const STARTS_LINE = /(?:^|\n|\\n)[ \t>*#-]*(?:export )?$/;
@@ -82,7 +82,7 @@ export const SYNTAXES: Syntax[] = [
   },
   {
     example: '"password": {"value": "§"}',
-    between: raw`${CLOSE} ?[:=][\s{]{1,40}${QUOTE}?(?:value|default)${QUOTE}? ?[:=] ?`,
+    between: raw`${CLOSE}(?: ?[:=][\s{]{1,40}| (?=value=))${QUOTE}?(?:value|default)${QUOTE}? ?[:=] ?`,
     trust: "sure",
   },
   { example: "requirepass §", between: "(?<=requirepass|masterauth) ", trust: "fair" },
@@ -148,7 +148,7 @@ export const SYNTAXES: Syntax[] = [
     after: /^[`*]* *(?:[|│<\r\n]|$)/,
     trust: "slight",
   },
-  { example: "changed the password to § today", between: `${CLOSE}(?: ${IS}){1,3}:? `, trust: "slight" },
+  { example: "changed the password to § today", between: `${CLOSE}(?:(?: ${IS}){1,3}|['’]s| API):? `, trust: "slight" },
   { example: "the token `§` is rejected", between: raw`${CLOSE},?[ \t\u00a0]{1,40}[(*]{0,2}`, trust: "least" },
   {
     example: "the password for staging is §",

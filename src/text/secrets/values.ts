@@ -50,7 +50,8 @@ export function valueAt(text: string, at: number, isWhole = false): Value | unde
   const rest = text.slice(start, isWhole ? start + 2 ** 20 : start + JUDGED);
   if (!opening && /^(?:[bru]?["']|`)/.test(rest)) return undefined;
   let length = lengthAt(opening ? quoted : BARE, rest, 0);
-  while (!opening && length > 0 && CLOSING_MARKS.includes(rest[length - 1] as string)) length--;
+  const isElided = rest.startsWith("...", length - 3);
+  while (!opening && !isElided && length > 0 && CLOSING_MARKS.includes(rest[length - 1] as string)) length--;
   return length === 0
     ? undefined
     : { start, end: start + length, text: rest.slice(0, length), isQuoted: opening !== "" };

@@ -139,6 +139,10 @@ NSString *apiKey = @"§";
 name = "API_TOKEN"⏎value = "§"
 &quot;password&quot;:&quot;§&quot;
 npm publish --otp §
+<Password value="§"/>
+token: Secret::new("§".into())
+Dim password As String = "§"
+cat <<EOF | docker login --password-stdin⏎§⏎EOF
 `;
 
 /** The syntax is also that of prose, so the secret must be no word. */
@@ -165,6 +169,8 @@ GH_PAT=§
 HASH_SALT=§
 AccountName=a;AccountKey=§;EndpointSuffix=x
 vault login §
+My token's §
+ключ API: §
 Token (classic): §
 Your API key:⏎⏎    §
 <td>password</td><td>§</td>
@@ -255,6 +261,8 @@ src/auth/TokenRefreshHandlerV2IntegrationTest.java fails
 branch feature/auth-token-refresh-2024-11-03 is stale
 the key is Ed25519
 id-token: write
+API_KEY=sk-...
+imagePullSecrets: regcred
 Password: incorrect
 the password is stale
 the secret is base64url
