@@ -17,6 +17,8 @@ export interface Arrived {
   occurrence: Occurrence;
   entry?: Entry;
   isNews: boolean;
+  /** It came with entries that were seen before, which the backlog may hold twice until their old ledger is dropped. */
+  isMoved?: boolean;
   /** The only destinations that have yet to hear of it, where others have. */
   only?: string[];
 }
@@ -25,9 +27,10 @@ export interface Arrived {
 export function arrivedWith({ ledger, arrival, entries }: BacklogChange, dedup: Dedup): Arrived[] {
   const isLive = arrival === "live";
   const isPastHistory = dedup.hasRead(ledger) ?? isLive;
-  const isNews = (one: Occurrence) => (mayBeMajor(one) ? isPastHistory && !dedup.hasSeen(one) : isLive);
   const recorded = entries.filter(({ type }) => type === "recorded");
-  return recorded.map(({ occurrence, entry }) => ({ occurrence, entry, isNews: isNews(occurrence) }));
+  const isMoved = recorded.some(({ occurrence }) => mayBeMajor(occurrence) && dedup.hasSeen(occurrence));
+  const isNews = (one: Occurrence) => (mayBeMajor(one) ? isPastHistory && !dedup.hasSeen(one) : isLive && !isMoved);
+  return recorded.map(({ occurrence, entry }) => ({ occurrence, entry, isNews: isNews(occurrence), isMoved }));
 }
 
 /** What came while nobody was sending. It looks at the backlog at once, so subscribe to changes in the same tick. */
@@ -64,7 +67,7 @@ export function dispatch(core: Core, arrived: Arrived[], dedup: Dedup, { queues,
     routed.set(one, new Map(route(content).map(({ id, mention }) => [id, { ...content, mention }])));
   }
   for (const [subject, group] of bySignal) {
-    const total = core.backlog.signals.all.get(subject)?.count ?? group.length;
+    const total = group[0]?.isMoved ? 0 : (core.backlog.signals.all.get(subject)?.count ?? 0);
     for (const [destination, queue] of queues) {
       const own = group.filter(({ only }) => only?.includes(destination) ?? true);
       const contents = own.flatMap((one) => routed.get(one)?.get(destination) ?? []);

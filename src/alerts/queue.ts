@@ -18,8 +18,9 @@ import { oldestFirst } from "./storms.ts";
 const RECORDS_KEPT = 30 * DAY;
 /** Timers stand still while a machine sleeps and the clock does not, so a long wait is taken in parts. */
 const LONGEST_TIMER = SECOND / 2;
-/** Each round reviews all that waits, so rounds are spaced by this much for each waiting signal. */
-const PAUSE_PER_TASK = 0.05;
+/** In a storm every new entry starts a round, which reviews all that waits, so idle rounds are spaced out. */
+const MANY_TASKS = 50;
+const STORM_PAUSE = SECOND / 5;
 
 /** One destination's alerts. Each queue makes one request at a time, so a dead destination delays no other. */
 export class DestinationQueue {
@@ -59,7 +60,7 @@ export class DestinationQueue {
     if (!heard.content && !this.records.has(id)) return;
     this.review(id);
     const old = this.records.get(id);
-    const status = old && signalStatus(this.#core, id, old).post?.is;
+    const status = old && signalStatus(this.#core.backlog, id, old).post?.is;
     const isLive = status === "open" || (status === "gone" && old?.post?.state !== "resolved");
     const adds = heard.entries > 0 || heard.total > (old?.post?.tally ?? old?.news?.count ?? 0);
     if (heard.content || (adds && (isLive || old?.news))) this.records.set(id, afterHearing(old, heard, isLive));
@@ -68,9 +69,9 @@ export class DestinationQueue {
 
   /** Takes the steps that need no request, and returns the one that does. */
   review(id: string): Task | undefined {
-    const { settings, clock } = this.#core;
+    const { backlog, settings, clock } = this.#core;
     for (let record = this.records.get(id); record; record = this.records.get(id)) {
-      const due = decide(signalStatus(this.#core, id, record), record, settings.alerts, clock());
+      const due = decide(signalStatus(backlog, id, record), record, settings.alerts, clock());
       const task = { id, record, due, refusedAt: this.#waiting.get(id) ?? 0 };
       if (due.action === "none") break;
       if (due.action === "forget") this.records.set(id, afterForgetting(record, due.why === "muted"));
@@ -131,9 +132,9 @@ export class DestinationQueue {
         const { recent, storms, canEdit } = this.#deliverer;
         const editableAt = canEdit ? this.#retry.editsNotBefore : Number.POSITIVE_INFINITY;
         const next = plan(tasks, { recent, storms: oldestFirst(storms), editableAt }, clock());
-        if (next.send !== "nothing") await this.#send(this.#notifier, next);
-        if (tasks.length * PAUSE_PER_TASK >= 1) await sleep(Math.min(tasks.length * PAUSE_PER_TASK, LONGEST_TIMER));
-        if (next.send === "nothing") return next.until;
+        if (next.send === "nothing")
+          return tasks.length > MANY_TASKS ? await sleep(STORM_PAUSE, next.until) : next.until;
+        await this.#send(this.#notifier, next);
       } catch (error) {
         this.#retry.failed({ status: "retry", error: `a fault in frictiond: ${messageOf(error)}` }, clock());
       }

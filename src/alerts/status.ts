@@ -1,18 +1,14 @@
 import type { Backlog } from "../backlog/backlog.ts";
-import { covers } from "../backlog/mutes.ts";
 import type { Occurrence, Signal } from "../backlog/signal.ts";
 import { compareAge } from "../backlog/tally.ts";
-import type { Core } from "../core.ts";
 import type { EntryStatus, SignalStatus } from "./decide.ts";
 import type { AlertRecord, Content, EntryRef } from "./record.ts";
 
 /** Looks up in the backlog what `decide` needs to know about a record. */
-export function signalStatus({ backlog, mutes }: Core, id: string, { news, post }: AlertRecord): SignalStatus {
+export function signalStatus(backlog: Backlog, id: string, { news, post }: AlertRecord): SignalStatus {
   const signal = backlog.signals.withFullId(id);
   const statusOf = (content: Content | undefined) => content && entryStatus(backlog, signal, content);
-  const subject = news && { ...news, muted: false, matchText: undefined, latest: undefined };
-  const muted = signal?.subject.muted ?? mutes.some((mute) => subject && covers(mute, subject));
-  return { muted, news: statusOf(news), post: statusOf(post) };
+  return { muted: signal?.subject.muted ?? false, news: statusOf(news), post: statusOf(post) };
 }
 
 /** An entry keeps its key when its ledger is moved, so it is also looked for in the others. */

@@ -128,6 +128,20 @@ test("an entry that is gone was not resolved, and a trim does not hide a repeat"
   expect(rig.posts.map(({ data }) => [data.state, data.count])).toEqual([["open", 2]]);
 });
 
+test("a major that a rotation took still has its post resolved and reopened", async () => {
+  const rig = await makeRig().start();
+  await rig.add(major("disk full"));
+  await rig.whileDown(() => replace(rig.home.ledger, line("a minor")));
+  for (const [typed, state] of [
+    ["resolve disk full", "resolved"],
+    ["reopen disk full", "reopened"],
+  ]) {
+    await rig.say(typed);
+    await rig.settle();
+    expect(rig.posts).toMatchObject([{ data: { state, count: 1 } }]);
+  }
+});
+
 test("a call for a human is posted even on a live alert, with its route's mention", async () => {
   const routes = [{ match: { owner: "operator" }, to: { slack: "C0MAIN", mention: "S0ONCALL" } }];
   const rig = await makeRig({ alerts: { routes } }).start();

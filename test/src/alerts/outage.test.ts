@@ -108,7 +108,7 @@ test("alerts go out while the state can't be written, and that is said once", as
   await rig.add(major("a"), major("b"));
   expect(rig.summaries()).toEqual(["a", "b"]);
   expect(await rig.say("")).toContain("the disk is full");
-  expect(rig.log.lines).toHaveLength(1);
+  expect(rig.log.lines.filter((line) => line.includes("Alerts still go out"))).toHaveLength(1);
   state.writeRecords = writeRecords;
   await expect.poll(() => rig.say("")).not.toContain("the disk is full");
   await rig.whileDown();

@@ -1,3 +1,4 @@
+import { existsSync, utimesSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
 import { renderTerminal } from "../../../adapters/terminal/render.ts";
 import { webhookIntegration } from "../../../adapters/webhook/notifier.ts";
@@ -54,14 +55,17 @@ export function makeRig(config = {}, lines = []) {
       rig.posts.filter((post) => !channel || post.channel === channel).map(({ data }) => data?.summary),
     configure: (more) => home.configure({ slack: { channel: "C0MAIN" }, ...more }),
     async start() {
+      // A ledger that is empty and fresh may be half-way through a trim, and would be waited for.
+      if (existsSync(home.ledger)) utimesSync(home.ledger, 0, 0);
       const core = await Core.open({ paths: home.paths, log: rig.log, clock: rig.clock });
-      running = { core };
+      running = { core, stopCopying: core.majorCopies.keep() };
       rig.core = core;
       running.sender = await Sender.start(core, { integrationOf, hasTerminal: false });
       return rig;
     },
     async stop() {
       await running?.sender?.stop();
+      await running?.stopCopying();
       await running?.core.close();
       running = undefined;
     },

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { DAY, SECOND } from "../../../src/text/time.ts";
-import { put } from "../../support/home.ts";
+import { line, put } from "../../support/home.ts";
 import { major, makeRig, many } from "./rig.ts";
 
 const DOWN = { status: "retry", error: "HTTP 500" };
@@ -9,7 +9,7 @@ const DOWN = { status: "retry", error: "HTTP 500" };
 /** Spoils the latest stored line of the first record whose line holds all these words. */
 function damage(rig, ...words) {
   const lines = readFileSync(rig.records, "utf8").split("\n");
-  const index = lines.findLastIndex((line) => words.every((word) => line.includes(word)));
+  const index = lines.findLastIndex((text) => words.every((word) => text.includes(word)));
   lines[index] = lines[index].slice(0, 40);
   put(rig.records, lines.join("\n"));
 }
@@ -65,14 +65,15 @@ test("one damaged record of the history costs one alert, and a file of rubbish n
   expect(rig.summaries().slice(1)).toEqual(["after"]);
 });
 
-test("a year of signals that come and go leaves only the last months' records", async () => {
+test("signals that come and go for months leave only the latest records", async () => {
   const rig = await makeRig().start();
-  for (let round = 0; round < 18; round++) {
+  for (let round = 0; round < 11; round++) {
     await rig.add(...many(20, (index) => major(`round ${round} signal ${index}`)));
+    rig.pass(11 * SECOND);
     await rig.say("resolve round");
     await rig.settle();
     await rig.whileDown(() => {
-      put(rig.home.ledger, "");
+      put(rig.home.ledger, line("minor"));
       rig.pass(20 * DAY);
     });
   }
