@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { agents } from "./groups/agents.ts";
-import { busy, overview, resolve, search, themes } from "./groups/commands.ts";
+import { busy, overview, resolve, search } from "./groups/commands.ts";
 import { fuzz } from "./groups/fuzz.ts";
 import { growth } from "./groups/growth.ts";
 import { http } from "./groups/http.ts";
@@ -12,6 +12,7 @@ import { hub } from "./groups/hub.ts";
 import { scan } from "./groups/scan.ts";
 import { alert, memory, platforms, start } from "./groups/server.ts";
 import { soak } from "./groups/soak.ts";
+import { themes, written } from "./groups/themes.ts";
 import { figure, type Group, judge } from "./measure.ts";
 import { readLabelled, themeQuality } from "./theme-quality.ts";
 
@@ -28,6 +29,7 @@ const GROUPS: Record<string, Group> = {
   scan,
   http,
   themes,
+  written,
   hub,
   fuzz,
   soak,

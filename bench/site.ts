@@ -18,6 +18,11 @@ const SIZES = {
   T: [20_000, 1000],
   M: [200_000, 10_000],
   L: [1_000_000, 50_000],
+  /** Written reports: every wording differs. */
+  D: [100_000, 100_000],
+  tenthOfD: [10_000, 10_000],
+  reports5000: [5000, 5000],
+  reports2000: [2000, 2000],
 } as const;
 
 export const OPERATOR: Caller = { platform: "terminal", id: "bench", name: "bench" };

@@ -46,3 +46,9 @@ export function signatureOf(caller: Caller): string {
 export function isSignatureOf(caller: Caller, signature: string): boolean {
   return signature === tagOf(caller) || signature.endsWith(` (${tagOf(caller)})`);
 }
+
+/** Whether a ledger that matters to this caller can't be read. */
+export function hasUnreadLedger(caller: Caller, core: Core): boolean {
+  const errors = core.backlog.ledgers.flatMap(({ store }) => store.health().error ?? []);
+  return errors.length > 0 && problemsFor(caller, core).some((problem) => errors.includes(problem));
+}

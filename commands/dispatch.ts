@@ -4,7 +4,7 @@ import type { Core } from "../src/core.ts";
 import { FrictionError, messageOf } from "../src/errors.ts";
 import { note, type Reply, reply, text, warning } from "../src/reply.ts";
 import { mask } from "../src/text/secrets.ts";
-import { isSignatureOf, problemsFor, refusal, rightOf } from "./callers.ts";
+import { hasUnreadLedger, isSignatureOf, problemsFor, refusal, rightOf } from "./callers.ts";
 import type { Caller, Chat } from "./chat.ts";
 import type { Command, Context, Right, RunOptions, Services } from "./command.ts";
 import { splitVerb, UsageError } from "./grammar.ts";
@@ -16,6 +16,8 @@ import { suggest } from "./suggest.ts";
 import { COMMANDS } from "./table.ts";
 
 export const TEXT_LIMIT = 4000;
+
+const THEME_ID = /\bt[0-9a-f]{4,16}\b/i;
 
 export interface Dispatcher extends Chat {
   /** The HTTP API uses the same ones, and so shares the fleet's cache. */
@@ -111,12 +113,12 @@ async function run<Args>(command: Command<Args>, args: Args, words: string, cont
     if (!context.mayTriage) return refusal(caller, "read");
     await core.catchUp();
   }
+  if (THEME_ID.test(words)) await core.themes.ready();
   const answer = await command.run(args, context);
   const problems = problemsFor(caller, core);
   const isSaid = (problem: string) => answer.blocks.some((block) => "text" in block && block.text.includes(problem));
   answer.blocks.push(...problems.filter((problem) => !isSaid(problem)).map(warning));
-  const isIncomplete = core.backlog.ledgers.some(({ store }) => problems.includes(store.health().error ?? ""));
-  return isIncomplete && answer.outcome === "done" ? { ...answer, outcome: "failed" } : answer;
+  return hasUnreadLedger(caller, core) && answer.outcome === "done" ? { ...answer, outcome: "failed" } : answer;
 }
 
 function failure(error: unknown, { log }: Core): Reply {

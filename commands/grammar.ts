@@ -116,3 +116,9 @@ function timeOf(name: string, given: string, now: number): number {
 
 /** The form of a verb that takes a signal's id, or at least its first four digits. */
 export const anId = (words: string): string | undefined => /^(?:id:)?([0-9a-f]{4,16})$/i.exec(words)?.[1];
+
+/** The same for a verb that also takes a theme's id, which starts with "t". */
+export const anyId = (words: string): string | undefined =>
+  /^(?:id:)?(t?[0-9a-f]{4,16})$/i.exec(words)?.[1]?.toLowerCase();
+
+export const isThemeId = (id: string): boolean => /^t/i.test(id);

@@ -87,8 +87,9 @@ export const unmute: Command<string> = {
 };
 
 /** A button gives its text after `text:`, so that nothing in it is read as an id or an option. */
-function muteTarget(words: string, { view }: Context): Target {
-  const target = words.startsWith("text:") ? textTarget(view, words.slice("text:".length)) : findTarget(view, words);
+function muteTarget(words: string, context: Context): Target {
+  const { view } = context;
+  const target = words.startsWith("text:") ? textTarget(view, words.slice("text:".length)) : findTarget(context, words);
   if (target.isNarrowed)
     throw new UsageError("A mute covers a signal for every agent, so it takes no agent: or kind:.");
   if (target.needle === "") throw new UsageError("Give a signal's id, or some text from its summary.");

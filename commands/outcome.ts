@@ -1,7 +1,18 @@
 import type { Signal } from "../src/backlog/signal.ts";
 import type { Selection, Triaged } from "../src/backlog/triage.ts";
-import { type Action, actions, heading, note, type Reply, reply, rows, text, warning } from "../src/reply.ts";
-import { nearest } from "../src/text/similarity.ts";
+import {
+  type Action,
+  actions,
+  type Block,
+  heading,
+  note,
+  type Reply,
+  reply,
+  rows,
+  text,
+  warning,
+} from "../src/reply.ts";
+import { likelyMeant } from "../src/text/mistyped.ts";
 import { plural } from "../src/text/words.ts";
 import type { Context } from "./command.ts";
 import { confirmAction } from "./pending.ts";
@@ -61,11 +72,13 @@ export interface Preview {
   why: string;
   command: string;
   selection?: Selection;
+  /** Shown in place of the worst of the signals. */
+  listing?: Block[];
 }
 
 /** Shows what a command would touch, with a button to go ahead. */
 export async function previewReply(
-  { verb, signals, why, command, selection }: Preview,
+  { verb, signals, why, command, selection, listing }: Preview,
   context: Context,
 ): Promise<Reply> {
   const count = selection?.reduce((sum, { keys }) => sum + keys.length, 0);
@@ -80,8 +93,8 @@ export async function previewReply(
     "unconfirmed",
     [
       heading(`${verb} ${scale}?`),
-      rows(shown),
-      andMore(signals.length - shown.length),
+      ...(listing ? [] : [rows(shown), andMore(signals.length - shown.length)]),
+      ...(listing ?? []).filter(({ type }) => type !== "actions"),
       note(`Nothing has changed yet, because ${why}.`),
       actions(
         await confirmAction(
@@ -90,6 +103,8 @@ export async function previewReply(
           command,
           selection,
         ),
+        // Going ahead is always the first action.
+        ...(listing ?? []).flatMap((block) => (block.type === "actions" ? block.actions : [])),
       ),
     ],
     { changed: 0, unconfirmed: true, signals: named },
@@ -110,9 +125,7 @@ export async function noMatchReply(
   const near =
     withThatId.length > 0
       ? withThatId
-      : (await nearest(target.text, candidates, ({ subject }) => subject.summary, MOST_NEAREST)).map(
-          ({ item }) => item,
-        );
+      : await likelyMeant(target.text, candidates, ({ subject }) => subject.summary, MOST_NEAREST);
   return reply(
     "failed",
     [

@@ -73,13 +73,15 @@ export async function confirmAction(
 /** Puts each command that is too long for a button behind a token. If that fails, the reply goes without the button. */
 export async function shortenActions(reply: Reply, context: Context): Promise<void> {
   for (const block of reply.blocks) {
-    if (block.type !== "actions") continue;
-    for (const action of block.actions) {
-      if (!("command" in action) || action.command.length <= MAX_ACTION_COMMAND) continue;
+    const offered =
+      block.type === "rows" ? block.rows.map(({ action }) => action) : "actions" in block ? block.actions : [];
+    for (const action of offered) {
+      if (!action || !("command" in action) || action.command.length <= MAX_ACTION_COMMAND) continue;
       try {
         action.command = await hold({ command: action.command }, context);
       } catch {
-        block.actions = block.actions.filter((other) => other !== action);
+        if (block.type === "actions") block.actions = block.actions.filter((other) => other !== action);
+        if (block.type === "rows") for (const row of block.rows) if (row.action === action) row.action = undefined;
       }
     }
   }

@@ -18,7 +18,7 @@ export const reopen: Command<string> = {
       triagedReply("Reopened", await reopenAs(context.core, selection, signatureOf(context.caller)), [], context);
     if (context.previewed) return apply(context.previewed);
 
-    const target = findTarget(context.view, words);
+    const target = findTarget(context, words);
     if (target.signals.length === 0) return noMatchReply(target, "resolved", context);
     const signals = target.signals.filter(({ resolution }) => resolution);
     if (signals.length === 0) {

@@ -1,28 +1,74 @@
 import { matchForm, tooWide } from "../src/backlog/match.ts";
 import { isOpen, newStamp, type Selection, select, triage } from "../src/backlog/triage.ts";
-import { type Action, type Reply, reply, rows, text } from "../src/reply.ts";
+import { type Action, type Reply, reply, rows, text, warning } from "../src/reply.ts";
 import { nearestWord } from "../src/text/typo.ts";
 import { signatureOf } from "./callers.ts";
 import { anything, type Command, type Context } from "./command.ts";
-import { anId, splitVerb, takeReason } from "./grammar.ts";
+import { anyId, isThemeId, pageNumber, splitVerb, takeOptions, takeReason } from "./grammar.ts";
 import { formOf } from "./help.ts";
 import { noMatchReply, previewReply, triagedReply } from "./outcome.ts";
 import { andMore, PAGE_SIZE, signalRow } from "./rows.ts";
 import { findTarget, type Target, textTarget } from "./target.ts";
+import {
+  choosingBlocks,
+  decideAsPreviewed,
+  exceptOption,
+  leftOutBy,
+  previewedSignals,
+  undoAlong,
+  without,
+} from "./theme-preview.ts";
 
 export const resolve: Command<string> = {
   name: "resolve",
-  usage: "<id or text> [agent:NAME] [kind:KIND] [reason:…]",
-  about: "Resolves the open entries of a signal, or of every signal whose summary holds the text",
+  usage: "<id or text> [agent:NAME] [kind:KIND] [except:IDS] [reason:…]",
+  about: "Resolves the open entries of a signal or theme, or of every signal whose summary holds the text",
   right: "triage",
   completes: "open",
   parse: anything,
   async run(words, context) {
-    const command = `resolve ${words}`;
-    if (!context.previewed) return resolveTarget(findTarget(context.view, words), command, context);
-    return resolveSelection(context.previewed, takeReason(words).reason, context);
+    const { reason, rest } = takeReason(words);
+    const { options, rest: named } = takeOptions(rest, ["except", "page"]);
+    if (NAMES_THEME.test(named)) return resolveTheme({ named, reason, ...options }, context);
+    if (!context.previewed) return resolveTarget(findTarget(context, words), `resolve ${words}`, context);
+    return resolveSelection(context.previewed, reason, context);
   },
 };
+
+const NAMES_THEME = /^(?:id[:=]t[0-9a-f]{4,16}|t[0-9a-f]{8,16})(?:\s+[a-z]+:.*)?$/is;
+
+/** A theme is a guess, so it is always previewed. */
+async function resolveTheme(
+  { named, reason, except, page }: { named: string; reason: string; except?: string; page?: string },
+  context: Context,
+): Promise<Reply> {
+  const leftOut = leftOutBy(except, context);
+  let selection = context.previewed;
+  if (!selection) {
+    const target = findTarget(context, named);
+    const open = target.signals.filter((signal) => signal.open);
+    if (open.length === 0) return resolveTarget(target, "", context);
+    const kept = without(open, leftOut);
+    selection = select(target.view, kept, isOpen);
+    if (!context.confirmed) {
+      const commandWith = (options: string) => `resolve ${named}${options}${reason && ` reason:${reason}`}`;
+      const listing = choosingBlocks({ kept, leftOut, page: pageNumber(page) }, commandWith, context);
+      const command = commandWith(exceptOption(leftOut, context));
+      return previewReply(
+        { verb: "Resolve", signals: kept, why: THEME_IS_A_GUESS, command, selection, listing },
+        context,
+      );
+    }
+  }
+  const stamp = newStamp(context.core.clock(), signatureOf(context.caller), reason);
+  // The resolve comes last, since that is what `undo` finds.
+  const failures = await decideAsPreviewed(previewedSignals(selection, context), leftOut, context, stamp.at);
+  const answer = await resolveSelection(selection, reason, context, [], stamp);
+  if ((answer.data as { changed: number }).changed === 0) await undoAlong(stamp.at, context);
+  return { ...answer, blocks: [...answer.blocks, ...failures.map(warning)] };
+}
+
+const THEME_IS_A_GUESS = "a theme is a guess at one cause";
 
 /** `/friction <text>`. */
 export const resolveText: Command<string> = {
@@ -51,8 +97,8 @@ function adviceFor(typed: string, context: Context): string {
   const { prefix, commands, view } = context;
   const near = verbNear(typed, context);
   if (near) return `Did you mean ${prefix} ${near}?`;
-  const id = anId(typed);
-  if (id && view.withId(id).length > 0)
+  const id = anyId(typed);
+  if (id && (isThemeId(id) ? context.core.themes.withId(view, id) : view.withId(id)).length > 0)
     return `An id needs a verb: ${prefix} show ${id}, or ${prefix} resolve id:${id}`;
   const { verb } = splitVerb(typed);
   const command = commands.find(({ name }) => name === verb);
@@ -69,15 +115,22 @@ async function resolveTarget(target: Target, command: string, context: Context, 
   const selection = select(view, open, isOpen);
   const why = likelyVerb
     ? `you may have meant ${context.prefix} ${likelyVerb}`
-    : needle !== undefined && tooWide(needle, open.length);
+    : target.hasTheme
+      ? THEME_IS_A_GUESS
+      : needle !== undefined && tooWide(needle, open.length);
   if (why && !context.confirmed)
     return previewReply({ verb: "Resolve", signals: open, why, command, selection }, context);
   return resolveSelection(selection, reason, context, muteOffer(target, context));
 }
 
 /** Stamps the entries as one action by this caller, and offers Undo. */
-export async function resolveSelection(selection: Selection, reason: string, context: Context, offers: Action[] = []) {
-  const stamp = newStamp(context.core.clock(), signatureOf(context.caller), reason);
+export async function resolveSelection(
+  selection: Selection,
+  reason: string,
+  context: Context,
+  offers: Action[] = [],
+  stamp = newStamp(context.core.clock(), signatureOf(context.caller), reason),
+) {
   const result = await triage(context.core, selection, { type: "resolve", stamp });
   return triagedReply("Resolved", result, [{ label: "Undo", command: `undo at:${stamp.at}` }, ...offers], context);
 }

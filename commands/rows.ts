@@ -1,10 +1,11 @@
 import { agentLabelsOf } from "../src/backlog/list.ts";
 import type { Resolution, Signal } from "../src/backlog/signal.ts";
 import type { Block, CommandAction, Row } from "../src/reply.ts";
-import { actions, note, warning } from "../src/reply.ts";
+import { actions, heading, note, warning } from "../src/reply.ts";
 import { clip } from "../src/text/clip.ts";
-import { ago } from "../src/text/time.ts";
+import { ago, NO_TIME, showTime } from "../src/text/time.ts";
 import { number, plural, someOf } from "../src/text/words.ts";
+import { hasUnreadLedger } from "./callers.ts";
 import type { Context } from "./command.ts";
 
 export const PAGE_SIZE = 10;
@@ -22,10 +23,13 @@ function whenAndWho({ time, by }: Resolution, now: number): string {
 }
 
 /** A signal as a row with no button. */
-export function plainRow(signal: Signal, { view, now }: Context): Row {
+export function plainRow(signal: Signal, { core, view, now }: Context): Row {
   const agents = agentLabelsOf(signal, view).map(({ name }) => clip(name, 40));
   const notes = [someOf(agents, 3), ago(signal.lastSeen, now)];
-  if (signal.regressed) notes.push("regressed");
+  const merged = core.merges.setOf(signal.subject);
+  const together = merged.length > 1 ? view.of(merged).length : 1;
+  if (together > 1) notes.push(`${number(together)} merged`);
+  if (signal.regressed || core.themes.of(view, signal.subject)?.isBack(signal)) notes.push("regressed");
   if (signal.open && signal.dropped > 0) {
     notes.push(
       signal.dropped === signal.count ? "no longer in its ledger" : `${number(signal.dropped)} no longer in the ledger`,
@@ -58,13 +62,32 @@ export function skippedWarning({ core, prefix }: Context): Block | false {
   return skipped > 0 && warning(`${plural(skipped, "ledger line")} skipped; ${prefix} status says where and why.`);
 }
 
+export const INCOMPLETE = "Not every ledger could be read, so this is incomplete.";
+
+export const isIncomplete = ({ core, caller }: Context): boolean => hasUnreadLedger(caller, core);
+
+/** Says that there is nothing, unless that may only be because a ledger can't be read. */
+export const allClear = (text: string, context: Context): Block =>
+  isIncomplete(context) ? warning(INCOMPLETE) : heading(text);
+
+export const when = (time: number, now: number): string =>
+  time === NO_TIME ? "unknown" : `${showTime(time)} (${ago(time, now)})`;
+
 export const andMore = (count: number): Block | false => count > 0 && note(`and ${number(count)} more`);
 
 /** Where this page stands, and buttons to its neighbours. `command` is the one to repeat, without its `page:`. */
-export function pager(command: string, page: number, total: number, size: number): Block[] {
+export function pager(
+  command: string | ((page: number) => string),
+  page: number,
+  total: number,
+  size: number,
+): Block[] {
   const pages = Math.ceil(total / size);
   if (pages <= 1 && page === 1) return [];
-  const to = (label: string, target: number) => ({ label, command: `${command} page:${target}` });
+  const to = (label: string, target: number) => ({
+    label,
+    command: typeof command === "string" ? `${command} page:${target}` : command(target),
+  });
   return [
     note(page > pages ? `There is no page ${number(page)}.` : `Page ${number(page)} of ${number(pages)}`),
     actions(

@@ -1,35 +1,44 @@
 import { type Item, itemsOf } from "../src/backlog/list.ts";
 import { placesOf } from "../src/backlog/places.ts";
 import { timelineOf } from "../src/backlog/timeline.ts";
+import { MOST_SIGNALS } from "../src/insight/theme-item.ts";
 import { OWNER_GUIDE } from "../src/ledger/owners.ts";
 import { placeFacts } from "../src/ledger/place.ts";
 import { actions, code, facts, note, reply, rows } from "../src/reply.ts";
-import { ago, formatTime, NO_TIME, showTime } from "../src/text/time.ts";
-import { number, someOf } from "../src/text/words.ts";
+import { formatTime, NO_TIME } from "../src/text/time.ts";
+import { number, plural, someOf } from "../src/text/words.ts";
 import type { Command } from "./command.ts";
-import { anId } from "./grammar.ts";
+import { anyId, isThemeId } from "./grammar.ts";
 import { muteAction } from "./mute.ts";
-import { plainRow, triageAction } from "./rows.ts";
-import { signalWithId } from "./target.ts";
+import { plainRow, triageAction, when } from "./rows.ts";
+import { showTheme } from "./show-theme.ts";
+import { signalWithId, themeWithId } from "./target.ts";
+import { detailsAction } from "./theme-rows.ts";
 
 const EVENTS_SHOWN = 10;
 
 export const show: Command<string> = {
   name: "show",
   usage: "<id>",
-  about: "A signal's detail, times, agents and timeline",
+  about: "A signal's detail, times, agents and timeline; or a theme, and whether its fix worked",
   right: "read",
   completes: "any",
-  parse: anId,
+  parse: anyId,
   async run(id, context) {
-    const { view, now, mayTriage, caller } = context;
+    const { core, view, now, mayTriage, caller } = context;
+    if (isThemeId(id)) return showTheme(themeWithId(context, id), 1, context);
+    await core.themes.readySoon();
     const signal = signalWithId(view, id);
     const { resolution, subject } = signal;
     const [item] = (await itemsOf(view, [signal])) as [Item];
     const places = await placesOf(view, [signal]);
     // The history also tells of other agents' entries.
     const timeline = timelineOf(signal, caller.scope ? undefined : context.core.history);
-    const when = (time: number) => (time === NO_TIME ? "unknown" : `${showTime(time)} (${ago(time, now)})`);
+    const theme = core.themes.of(view, subject);
+    const isGrouped = theme !== undefined && (theme.all.length > 1 || theme.title !== "");
+    const merged = core.merges
+      .withMerged(view, [signal])
+      .flatMap((one) => (one.subject === subject ? [] : view.shortId(one)));
     const agents = item.agents.map(({ name, count }) => `${name} ×${number(count)}`);
     const forOperators = [muteAction(signal), { label: "File issue", command: `file ${subject.id}` }];
     return reply(
@@ -40,14 +49,16 @@ export const show: Command<string> = {
           Kind: `${subject.kind}, ${signal.sources.map((source) => (source === "auto" ? "captured" : "reported")).join(" and ")}`,
           Tool: signal.tool && `${signal.tool}${signal.suggest && ` (use ${signal.suggest})`}`,
           Owner: signal.owners.map((owner) => `${owner}: needs ${OWNER_GUIDE[owner].unblockedBy}`).join("; "),
-          "First seen": when(signal.firstSeen),
-          "Last seen": when(signal.lastSeen),
+          "First seen": when(signal.firstSeen, now),
+          "Last seen": when(signal.lastSeen, now),
           Agents: someOf(agents, 20),
           ...placeFacts(places),
           [signal.open ? "Last resolved" : "Resolved"]:
-            resolution && `${when(resolution.time)}${resolution.by && ` by ${resolution.by}`}`,
+            resolution && `${when(resolution.time, now)}${resolution.by && ` by ${resolution.by}`}`,
           Reason: resolution?.reason,
           Issue: signal.issueUrl,
+          "Merged with": someOf(merged, 5),
+          Theme: isGrouped ? `${theme.id} ${theme.label} (${plural(theme.reports, "report")})` : "",
         }),
         item.detail !== subject.summary && code(item.detail),
         timeline.length > 0 &&
@@ -55,14 +66,21 @@ export const show: Command<string> = {
         rows(
           timeline.slice(-EVENTS_SHOWN).map(({ what, time, by, reason }) => ({
             title: `${what}${by && ` by ${by}`}${reason && `: ${reason}`}`,
-            notes: [when(time)],
+            notes: [when(time, now)],
           })),
         ),
-        mayTriage && actions(triageAction(signal), ...(signal.open && caller.agent === undefined ? forOperators : [])),
+        actions(
+          ...(mayTriage
+            ? [triageAction(signal), ...(signal.open && caller.agent === undefined ? forOperators : [])]
+            : []),
+          ...(isGrouped ? [{ ...detailsAction(theme), label: "Theme" }] : []),
+        ),
       ],
       {
         ...item,
         places,
+        theme_id: theme?.id ?? "",
+        merged_with: merged.slice(0, MOST_SIGNALS),
         timeline: timeline.map(({ time, ...event }) => ({ at: time === NO_TIME ? "" : formatTime(time), ...event })),
       },
     );

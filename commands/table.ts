@@ -3,6 +3,7 @@ import { fleet } from "./fleet.ts";
 import { helpFor } from "./help.ts";
 import { INSIGHT_COMMANDS } from "./insight/commands.ts";
 import { list } from "./list.ts";
+import { merge, split, title } from "./merge.ts";
 import { mute, unmute } from "./mute.ts";
 import { queue } from "./queue.ts";
 import { reopen } from "./reopen.ts";
@@ -18,6 +19,9 @@ export const COMMANDS: readonly Command[] = [
   resolve,
   reopen,
   undo,
+  merge,
+  split,
+  title,
   queue,
   mute,
   unmute,

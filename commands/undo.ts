@@ -8,6 +8,7 @@ import { isSignatureOf, signatureOf } from "./callers.ts";
 import type { Command, Context } from "./command.ts";
 import { triagedReply } from "./outcome.ts";
 import { andMore, PAGE_SIZE, plainRow } from "./rows.ts";
+import { undoAlong } from "./theme-preview.ts";
 
 export const undo: Command<{ at: string | undefined }> = {
   name: "undo",
@@ -32,7 +33,9 @@ export const undo: Command<{ at: string | undefined }> = {
       resolved,
       ({ resolution }) => resolution?.at === stamp.at && resolution.by === stamp.by,
     );
-    return triagedReply("Reopened", await reopenAs(core, selection, signatureOf(caller), stamp.at), [], context);
+    const reopened = await reopenAs(core, selection, signatureOf(caller), stamp.at);
+    if (reopened.failures.length === 0) await undoAlong(stamp.at, context);
+    return triagedReply("Reopened", reopened, [], context);
   },
 };
 

@@ -72,6 +72,7 @@ export class Core {
     );
     this.merges = new Merges(this.backlog, this.history);
     this.themes = new Themes(this.backlog, this.merges, log);
+    this.backlog.themes = this.themes;
     const tellThemes = (subjects: Subject[]) => {
       this.merges.changed(subjects);
       this.themes.changed(subjects);
@@ -89,7 +90,7 @@ export class Core {
     );
     this.history.onChange(() => {
       this.#applyMutes();
-      this.backlog.setPastResolves(this.history.fold(RESOLVES));
+      tellThemes(this.backlog.setPastResolves(this.history.fold(RESOLVES)));
     });
     config.onChange(() => {
       if (config.problem) return log.error(`${config.problem}\nThe last good settings stay in force.`);

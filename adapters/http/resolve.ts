@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { signatureOf } from "../../commands/callers.ts";
 import { narrowed } from "../../src/backlog/filter.ts";
-import type { Occurrence, Signal } from "../../src/backlog/signal.ts";
+import type { Occurrence, Signal, Subject } from "../../src/backlog/signal.ts";
 import { isOpen, isResolved, newStamp, reopenAs, select, triage } from "../../src/backlog/triage.ts";
 import { View } from "../../src/backlog/view.ts";
 import type { Core } from "../../src/core.ts";
@@ -42,7 +42,7 @@ export function addResolve(app: App, core: Core): void {
   app.post("/resolve", { schema, config: { access: "operator or agent" } }, async ({ body, bearer }, reply) => {
     await core.catchUp();
     const view = narrowed(new View(core.backlog, bearer.caller.scope), body);
-    const { signals, missing } = signalsNamed(view, body);
+    const { signals, missing } = await signalsNamed(core, view, body);
     const { resolved, resolved_at: at } = body;
     const stamp = newStamp(core.clock(), signatureOf(bearer.caller), body.reason ?? "");
     const isUndone = ({ resolution }: Occurrence) => resolution?.at === at;
@@ -69,7 +69,11 @@ export function addResolve(app: App, core: Core): void {
   });
 }
 
-function signalsNamed(view: View, body: Body): { signals: Signal[]; missing: string[] } {
+async function signalsNamed(
+  { themes }: Core,
+  view: View,
+  body: Body,
+): Promise<{ signals: Signal[]; missing: string[] }> {
   const { summary, kind, id, ids, resolved, resolved_at } = body;
   if (resolved_at && resolved) throw new Refusal(400, 'resolved_at undoes a resolve, so it needs "resolved": false.');
   const ways = [summary, id, ids].filter(Boolean).length;
@@ -79,12 +83,14 @@ function signalsNamed(view: View, body: Body): { signals: Signal[]; missing: str
   }
   if (ways === 0) return { signals: view.signals().filter(({ resolution }) => resolution), missing: [] };
 
-  const found = [...new Set(ids ?? [id as string])].map((given) => {
-    const [signal, other] = view.withId(given);
+  const signals = new Map<Subject, Signal>();
+  const missing: string[] = [];
+  for (const given of new Set(ids ?? [id as string])) {
+    const [named, other] = await themes.named(view, given);
     if (other) throw new Refusal(409, `${given} is the start of several ids. Give more digits.`);
-    if (id && !signal) throw new Refusal(404, `No signal has the id ${id}.`);
-    return { given, signal };
-  });
-  const signals = new Map(found.flatMap(({ signal }) => (signal ? [[signal.subject, signal]] : [])));
-  return { signals: [...signals.values()], missing: found.filter(({ signal }) => !signal).map(({ given }) => given) };
+    if (id && !named) throw new Refusal(404, `No signal has the id ${id}.`);
+    if (!named) missing.push(given);
+    for (const signal of named ?? []) signals.set(signal.subject, signal);
+  }
+  return { signals: [...signals.values()], missing };
 }

@@ -9,7 +9,9 @@ const time = z.string().describe('ISO 8601 in UTC, or ""');
 
 export const failure = z.object({ error: text });
 export const warnings = z.array(text).describe("Why this answer may be incomplete or stale");
-export const signalId = z.string().regex(/^[0-9a-f]{8,16}$/i, "expected a signal's id, 8 to 16 hex digits");
+export const signalId = z
+  .string()
+  .regex(/^t?[0-9a-f]{8,16}$/i, "expected a signal's id, 8 to 16 hex digits, or a theme's");
 
 const common = {
   id: text.describe("The signal's id"),

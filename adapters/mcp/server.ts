@@ -32,9 +32,7 @@ export function createMcpServer({ core, agent, scope, readOnly }: McpOptions): M
   const description = "Groups this agent's open friction by cause and drafts what is worth filing. Changes nothing.";
   server.registerPrompt("friction_triage", { description }, async () => {
     const { enabled } = await catchUp(context);
-    const text = enabled
-      ? await triagePrompt(viewOf(context), core.settings, core.clock())
-      : disabledNotice(context.agent);
+    const text = enabled ? await triagePrompt(core, viewOf(context)) : disabledNotice(context.agent);
     return { messages: [{ role: "user", content: { type: "text", text } }] };
   });
   return server;

@@ -94,35 +94,16 @@ export const busy: Group = async function* () {
     return slowestAnswerDuring(() => core.catchUp());
   });
   yield { what: "Slowest /friction during a reload, M", ours: reload, ...common };
-  const resolving = () => say(`resolve id:${view.overview().worst[0]?.subject.id}`);
+  const resolving = () => say(`resolve id:${core.merges.worst(view)[0]?.subject.id}`);
   yield {
     what: "Slowest /friction during a resolve, M",
     ours: await medianOf(3, () => slowestAnswerDuring(resolving)),
     ...common,
   };
   const themes = await medianOf(3, (run) => {
-    appendFileSync(site.ledger, newLine(`a new signal, so that the themes are found afresh: ${run}`));
+    appendFileSync(site.ledger, newLine(`a new signal to place: ${run}`));
     return slowestAnswerDuring(() => say("themes"));
   });
   yield { what: "Slowest /friction during themes, M", ours: themes, ...common };
   await core.close();
-};
-
-export const themes: Group = async function* () {
-  const firstThemes = (size: "T" | "M") =>
-    medianOf(3, async () => {
-      const { core, say } = await openSite(makeSite(size));
-      collectGarbage();
-      return timed(() => say("themes")).finally(() => core.close());
-    });
-  const [large, small] = [await firstThemes("M"), await firstThemes("T")];
-  const what = "Themes, 10,000 signals";
-  yield {
-    what,
-    ours: large,
-    baseline: await rereadTime(makeSite("M").ledger),
-    against: "Reread, M",
-    target: { within: 3 },
-  };
-  yield { what, ours: large, baseline: small, against: "Themes, 1,000", target: { within: 15 } };
 };

@@ -1,5 +1,4 @@
 import { digestPost } from "../../commands/insight/digest.ts";
-import { View } from "../../src/backlog/view.ts";
 import { CHANNEL_KEYS } from "../../src/config/platforms.ts";
 import type { Core } from "../../src/core.ts";
 import { messageOf } from "../../src/errors.ts";
@@ -53,7 +52,7 @@ export const startJobs: Part = async (server) => {
     () => defaultDestinations(server),
     async (period) => {
       await core.catchUp();
-      return digestPost(new View(core.backlog), period);
+      return digestPost(core, period);
     },
   );
   const stopGrouping = core.themes.keepCurrent();

@@ -1,12 +1,11 @@
 import { type Item, itemsOf } from "../../src/backlog/list.ts";
-import type { Signal } from "../../src/backlog/signal.ts";
+import type { Signal, Subject } from "../../src/backlog/signal.ts";
 import { onCurrentBranch, signedBy } from "../../src/capture/agent.ts";
 import { frictionLine, type Report } from "../../src/ledger/compose.ts";
 import type { Entry } from "../../src/ledger/entry.ts";
 import { parseLine } from "../../src/ledger/parse.ts";
-import { nearest, SAME_PROBLEM } from "../../src/text/similarity.ts";
+import { LIKENESS } from "../../src/themes/themes.ts";
 import { type AgentContext, catchUp, viewOf } from "./context.ts";
-import { openSignalsOf } from "./own-signals.ts";
 
 export interface Recorded {
   /** The signal that the entry began or joined. Absent with `enabled: false`. */
@@ -21,12 +20,12 @@ export async function record(context: AgentContext, report: Report): Promise<Rec
   const { kind, summary } = parseLine(line as string) as Entry;
   const view = viewOf(context);
   const own = view.named(kind, summary);
-  const others = [...openSignalsOf(context)].filter(({ subject }) => subject !== own?.subject);
-  const [closest] = await nearest(summary, others, ({ subject }) => subject.summary, 1);
+  const isOtherOpen = (subject: Subject) => subject !== own?.subject && view.of([subject])[0]?.open === true;
+  const [closest] = await context.core.themes.similar(view, report.summary, 1, isOtherOpen);
   const itemOf = async (signal: Signal | undefined) => signal && (await itemsOf(view, [signal]))[0];
   return {
     signal: await itemOf(own),
-    similar: await itemOf(closest && closest.score >= SAME_PROBLEM ? closest.item : undefined),
+    similar: await itemOf(closest && closest.score >= LIKENESS.strong ? closest.signal : undefined),
   };
 }
 

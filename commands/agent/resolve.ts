@@ -3,13 +3,14 @@ import { matchText, tooWide } from "../../src/backlog/match.ts";
 import type { Signal } from "../../src/backlog/signal.ts";
 import { isOpen, newStamp, select, triage } from "../../src/backlog/triage.ts";
 import type { View } from "../../src/backlog/view.ts";
+import type { Core } from "../../src/core.ts";
 import { FrictionError } from "../../src/errors.ts";
 import { signatureOf } from "../callers.ts";
 import { type AgentContext, catchUp, problemsOf, viewOf } from "./context.ts";
 import { openSignalsOf } from "./own-signals.ts";
 
 export interface ResolveRequest {
-  /** One signal. It decides if both are given. */
+  /** One signal with those merged with it, or a theme. It decides if both are given. */
   id?: string;
   /** Every open signal whose summary holds this text. */
   summary?: string;
@@ -39,7 +40,7 @@ export async function resolve(context: AgentContext, request: ResolveRequest): P
   };
   if (!enabled) return answer("disabled", []);
 
-  const { signals, objection } = find(view, request);
+  const { signals, objection } = await find(context.core, view, request);
   const open = signals.filter((signal) => signal.open);
   if (signals.length === 0) return answer("no-match", [...openSignalsOf(context)], problemsOf(context));
   if (open.length === 0) return answer("already-resolved", signals);
@@ -55,12 +56,13 @@ export async function resolve(context: AgentContext, request: ResolveRequest): P
   return answer(result.failures.length > 0 ? "failed" : "resolved", changed, result.failures, result.entries);
 }
 
-function find(view: View, { id = "", summary = "" }: ResolveRequest) {
+async function find({ merges, themes }: Core, view: View, { id = "", summary = "" }: ResolveRequest) {
   if (id.length + summary.length > LONGEST_TEXT) throw new FrictionError("The text is over 4,000 characters long.");
   if (id.trim() !== "") {
-    const digits = /^\[?(?:id[=:])?([0-9a-f]{4,16})\]?$/i.exec(id.trim())?.[1];
-    const signals = digits ? view.withId(digits) : [];
-    return { signals, objection: () => (signals.length > 1 ? "several ids start like that" : undefined) };
+    const digits = /^\[?(?:id[=:])?(t?[0-9a-f]{4,16})\]?$/i.exec(id.trim())?.[1];
+    const [named = [], ...others] = digits ? await themes.named(view, digits) : [];
+    const signals = merges.withMerged(view, [named, ...others].flat());
+    return { signals, objection: () => (others.length > 0 ? "several ids start like that" : undefined) };
   }
   if (summary.trim() === "") throw new FrictionError("Give a signal's id, or some text from its summary.");
   const { needle, signals } = matchText(view, summary);

@@ -5,5 +5,7 @@ import { openSignalsOf } from "./own-signals.ts";
 /** The OPEN FRICTION block, as of the core's last `catchUp`. */
 export function workingState(context: AgentContext): string {
   const settings = settingsOf(context);
-  return showsWorkingState(settings) ? workingStateOf(viewOf(context), openSignalsOf(context), settings) : "";
+  if (!showsWorkingState(settings)) return "";
+  const view = viewOf(context);
+  return workingStateOf(view, context.core.merges.rows(view, openSignalsOf(context)), settings);
 }

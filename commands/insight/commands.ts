@@ -1,59 +1,59 @@
-import { DAY, parseDuration } from "../../src/text/time.ts";
-import { type Command, nothing } from "../command.ts";
-import { anId, pageNumber, takeOptions, takeReason } from "../grammar.ts";
+import { parseDuration } from "../../src/text/time.ts";
+import type { Command } from "../command.ts";
+import { anyId, FILTERS, pageNumber, takeOptions } from "../grammar.ts";
+import type { DigestArgs } from "./digest.ts";
 import type { FileArgs } from "./file.ts";
 import type { ThemesArgs } from "./themes.ts";
 
 // The forms are here and the work is loaded on demand, so that the other verbs start no slower.
 
-/** A theme is named by any of its signals: "t" and that signal's id. */
-const aThemeId = (words: string): string | undefined => /^(?:id:)?t([0-9a-f]{4,16})$/i.exec(words)?.[1];
-const anyId = (words: string) => aThemeId(words) ?? anId(words);
+const RESOLVE = /^resolve\s+(?:id:)?t?([0-9a-f]{4,16}(?:\s+(?:except|reason|page):.*)?)$/is;
+/** Marked, because bare words after the verb are text to resolve. Each runs to the end; a search, to a last `page:N`. */
+const TEXT = /^(.*?)(?:^|\s)(?:like:(.*)|search:(.*?)(?:\spage:(\d+))?)$/is;
 
-const RESOLVE = /^resolve\s+/i;
-/** Marked, because bare words after the verb are text to resolve. It runs to the end, or to a last `page:N`. */
-const SEARCH = /^search:(.*?)(?:\spage:(\d+))?$/is;
+/** Whether the words are filters of `list` and nothing else. */
+const areFilters = (words: string) => takeOptions(words, FILTERS).rest === "";
 
 const themes: Command<ThemesArgs> = {
   name: "themes",
-  usage: "[<id> | search:WORDS | resolve <id> [reason:…]] [page:N]",
-  about: "Open signals grouped by likely cause, costliest first; shows or resolves one theme",
+  usage: "[<id> | [filters] [search:WORDS | like:TEXT]] [page:N]",
+  about: "Open signals grouped by likely cause, costliest first; or the themes nearest to a text",
   right: (words) => (RESOLVE.test(words) ? "triage" : "read"),
   parse(words) {
-    if (RESOLVE.test(words)) {
-      const { reason, rest } = takeReason(words.replace(RESOLVE, ""));
-      const id = anyId(rest);
-      return id ? { resolve: id, reason } : undefined;
-    }
-    const searched = SEARCH.exec(words);
-    if (searched) return { search: searched[1]?.trim(), page: pageNumber(searched[2]) };
-    const { options, rest } = takeOptions(words, ["page"]);
-    const id = anyId(rest);
-    return id || rest === "" ? { id, page: pageNumber(options.page) } : undefined;
+    const resolving = RESOLVE.exec(words)?.[1];
+    if (resolving) return { resolve: `id:t${resolving}` };
+    const [, before = words, like, search, lastPage] = TEXT.exec(words) ?? [];
+    const { options, rest: filters } = takeOptions(before, ["page"]);
+    const id = before === words ? anyId(filters) : undefined;
+    if (id) return { id, page: pageNumber(options.page) };
+    if (!areFilters(filters)) return undefined;
+    const page = lastPage ?? options.page;
+    return { filters, search: search?.trim(), like: like?.trim(), page: page ? pageNumber(page) : undefined };
   },
   run: async (args, context) => (await import("./themes.ts")).runThemes(args, context),
 };
 
-const plan: Command<true> = {
+const plan: Command<string> = {
   name: "plan",
-  usage: "",
+  usage: "[filters]",
   about: "The costliest themes as issue drafts, and why the rest are not worth filing",
   right: "read",
-  parse: nothing,
-  run: async (_, context) => (await import("./plan.ts")).runPlan(context),
+  parse: (words) => (areFilters(words) ? words : undefined),
+  run: async (filters, context) => (await import("./plan.ts")).runPlan(filters, context),
 };
 
 const file: Command<FileArgs> = {
   name: "file",
-  usage: "<id> [copy]",
+  usage: "<id> [except:IDS] [copy]",
   about: "A signal or theme as a GitHub issue: created, as a prefilled link, or as Markdown to copy",
   // Only creating needs more, and whoever may not create gets the link.
   right: "read",
   completes: "open",
   parse(words) {
-    const named = words.replace(/\s+copy$/i, "");
+    const { options, rest } = takeOptions(words, ["except", "page"]);
+    const named = rest.replace(/\s+copy$/i, "");
     const id = anyId(named);
-    return id ? { id, isTheme: aThemeId(named) !== undefined, copy: named !== words } : undefined;
+    return id ? { id, except: options.except, page: pageNumber(options.page), copy: named !== rest } : undefined;
   },
   run: async (args, context) => (await import("./file.ts")).runFile(args, context),
 };
@@ -68,14 +68,20 @@ const lessons: Command<{ id?: string }> = {
   run: async ({ id }, context) => (await import("./lessons.ts")).runLessons(id, context),
 };
 
-const digest: Command<number> = {
+const digest: Command<DigestArgs> = {
   name: "digest",
-  usage: "[7d]",
-  about: "What was new, regressed and resolved in a period, against the period before",
+  usage: "[7d] [filters]",
+  about: "What got worse, and what was new, regressed and resolved, against the period before",
   right: "read",
-  parse: (words) => (words === "" ? 7 * DAY : parseDuration(words.replace(/^since:/i, "")) || undefined),
-  run: async (length, { view, now }) =>
-    (await import("./digest.ts")).digestReply(view, { from: now - length, to: now }),
+  parse(words) {
+    const { options, rest: typed } = takeOptions(words, ["signals", "page"]);
+    const { rest: period } = takeOptions(typed, FILTERS);
+    const length = period ? parseDuration(period) : undefined;
+    if (period && !length) return undefined;
+    const filters = typed.replace(new RegExp(`(?:^|\\s)${period}(?=\\s|$)`), "").trim();
+    return { length, filters, signals: options.signals, page: pageNumber(options.page) };
+  },
+  run: async (args, context) => (await import("./digest.ts")).runDigest(args, context),
 };
 
 export const INSIGHT_COMMANDS: Command[] = [themes, plan, file, lessons, digest];

@@ -4,14 +4,15 @@ import type { ThemeItem } from "../../src/insight/theme-item.ts";
 
 // What each verb's reply has as `data`. `themes resolve` has that of `resolve`.
 
-export type { Digest as DigestData, DigestSignal, Totals } from "../../src/insight/digest.ts";
+export type { Digest as DigestData, DigestSignal } from "../../src/insight/digest.ts";
 export type { Finding, LessonItem, LessonsReport as LessonsData } from "../../src/insight/lessons.ts";
-export type { Trend } from "../../src/insight/theme.ts";
+export type { Totals } from "../../src/insight/period.ts";
+export type { Trend } from "../../src/themes/rates.ts";
 export type { Draft, Reason, ThemeItem };
 
-/** `themes` gives them all unless a limit is set, and `themes <id>` gives that one. */
+/** A page of `total` themes. `themes <id>` gives that one, and `themes like:` adds a `score` from 0 to 1 to each. */
 export interface ThemesData {
-  themes: ThemeItem[];
+  themes: (ThemeItem & { score?: number })[];
   total: number;
 }
 
@@ -27,7 +28,9 @@ export interface IssueData extends Draft {
 
 export interface PlanData {
   drafts: (IssueData & { theme: ThemeItem })[];
+  /** A page of `below_count`, costliest first. */
   below: { theme: ThemeItem; reason: Reason; why: string }[];
+  below_count: number;
   /** Whether `file` would create an issue for this caller. */
   can_create: boolean;
 }

@@ -1,25 +1,35 @@
-import { type Selection, select } from "../../src/backlog/triage.ts";
+import type { Signal } from "../../src/backlog/signal.ts";
+import { select } from "../../src/backlog/triage.ts";
 import { isPlatform } from "../../src/config/platforms.ts";
 import { FrictionError } from "../../src/errors.ts";
 import { asMarkdown, type Draft, draftIssue } from "../../src/insight/draft.ts";
-import { withPlaces } from "../../src/insight/draft-places.ts";
 import { filedUrl, fileOnce } from "../../src/insight/filing.ts";
 import { newIssueUrl, repoFor } from "../../src/insight/issue-address.ts";
 import { current } from "../../src/insight/scan.ts";
-import { type Theme, themeOf } from "../../src/insight/theme.ts";
-import { loneTheme } from "../../src/insight/themes.ts";
 import type { Tracker } from "../../src/insight/tracker.ts";
 import { actions, code, heading, note, type Reply, reply, text, warning } from "../../src/reply.ts";
+import { isCut } from "../../src/themes/report.ts";
+import { Theme } from "../../src/themes/theme.ts";
 import { signatureOf } from "../callers.ts";
 import type { Context } from "../command.ts";
+import { isThemeId } from "../grammar.ts";
 import { confirmAction } from "../pending.ts";
-import { signalWithId } from "../target.ts";
+import { signalWithId, themeWithId } from "../target.ts";
+import {
+  choosingBlocks,
+  decideAsPreviewed,
+  exceptOption,
+  leftOutBy,
+  previewedSignals,
+  without,
+} from "../theme-preview.ts";
 import type { FileData, IssueData } from "./data.ts";
-import { themeWith, wholeId } from "./theme-rows.ts";
 
 export interface FileArgs {
   id: string;
-  isTheme: boolean;
+  /** The ids of signals to leave out. */
+  except: string | undefined;
+  page: number;
   /** Asks for the Markdown, whatever else could be done. */
   copy: boolean;
 }
@@ -50,32 +60,44 @@ export function issueData(theme: Theme, draft: Draft, context: Context): IssueDa
   return { ...draft, repo, markdown: asMarkdown(draft), new_issue_url: fits ? url : "" };
 }
 
-/** A signal that joined the theme after its preview was seen by nobody, so it is not published. */
-function asPreviewed(theme: Theme, previewed: Selection): Theme {
-  const seen = new Set(previewed.flatMap(({ keys }) => keys));
-  const signals = theme.signals.filter(({ entries }) => entries.some(({ key }) => seen.has(key)));
-  if (signals.length === 0) throw new FrictionError("Those entries are gone, so nothing was filed.");
-  return signals.length === theme.signals.length ? theme : themeOf(signals, theme.label);
+/** A theme's signals as previewed, or a signal with those that are merged with it. */
+function chosen({ id }: FileArgs, leftOut: Signal[], context: Context): Theme {
+  const { core, view, previewed } = context;
+  const theme = isThemeId(id) ? themeWithId(context, id) : undefined;
+  const named = theme?.signals ?? core.merges.withMerged(view, [signalWithId(view, id)]);
+  const seen = previewed ? previewedSignals(previewed, context) : named;
+  if (seen.length === 0) throw new FrictionError("Those entries are gone, so nothing was filed.");
+  const kept = new Set(without(seen, leftOut).map(({ subject }) => subject));
+  const all = theme ? without(theme.all, leftOut).filter(({ open, subject }) => !open || kept.has(subject)) : [];
+  const signals = view.of(new Set([...all.map(({ subject }) => subject), ...kept]));
+  const title = theme?.title ?? (kept.size === 1 ? (seen[0] as Signal).subject.summary : "");
+  return new Theme(
+    { id, wholeId: theme?.wholeId ?? (named[0] as Signal).subject.id, title: isCut(title) ? "" : title },
+    signals,
+    signals.filter(({ subject }) => kept.has(subject)),
+  );
 }
 
-export async function runFile({ id, isTheme, copy }: FileArgs, context: Context): Promise<Reply> {
-  const { core, view, previewed, confirmed } = context;
+export async function runFile(args: FileArgs, context: Context): Promise<Reply> {
+  const { core, view, confirmed } = context;
+  const { copy } = args;
   const tracker = copy ? undefined : trackerFor(context);
   if (tracker) await core.catchUp();
-  const found = isTheme ? await themeWith(id, context) : await loneTheme(view, signalWithId(view, id));
-  const theme = previewed ? asPreviewed(found, previewed) : found;
+  const leftOut = leftOutBy(args.except, context);
+  const theme = chosen(args, leftOut, context);
   const signals = theme.signals.map(({ subject }) => subject.id);
-  const draft = await withPlaces(draftIssue(theme), theme, view);
+  const draft = await draftIssue(view, theme);
   const issue = issueData(theme, draft, context);
   const data: FileData = {
     ...issue,
     can_create: trackerFor(context) !== undefined && issue.repo !== "",
     status: "copy",
     issue_url: theme.issueUrl || ((tracker && (await filedUrl(core, signals))) ?? ""),
-    signal_ids: theme.signals.map(({ shortId }) => shortId),
+    signal_ids: theme.signals.map((signal) => view.shortId(signal)),
     errors: [],
   };
-  const command = `file ${isTheme ? wholeId(theme) : theme.oldest.id}`;
+  const commandWith = (options: string) => `file ${theme.wholeId}${options}`;
+  const command = commandWith(exceptOption(leftOut, context));
   const copyAction = { label: "Copy as issue", command: `${command} copy` };
   const { repo } = data;
 
@@ -87,7 +109,9 @@ export async function runFile({ id, isTheme, copy }: FileArgs, context: Context)
       draft,
       by: signatureOf(context.caller),
     });
-    return filedReply({ ...data, status: isNew ? "created" : "filed", issue_url: url, errors: failures });
+    const unmerged = isNew && isThemeId(args.id) ? await decideAsPreviewed(theme.signals, leftOut, context) : [];
+    const filed = filedReply({ ...data, status: isNew ? "created" : "filed", issue_url: url, errors: failures });
+    return { ...filed, blocks: [...filed.blocks, ...unmerged.map(warning)] };
   }
   if (data.issue_url) return filedReply({ ...data, status: "filed" });
   if (!repo) return copyReply(data, "Set friction.issue_repo to get a link to a prefilled issue.");
@@ -98,6 +122,9 @@ export async function runFile({ id, isTheme, copy }: FileArgs, context: Context)
       code(data.markdown),
       note("Nothing has been filed yet. Whoever can read the repository will see this text."),
       actions(await confirmAction(context, "Confirm: create the issue", command, selection), copyAction),
+      ...(isThemeId(args.id) && theme.size + leftOut.length > 1
+        ? choosingBlocks({ kept: theme.signals, leftOut, page: args.page }, commandWith, context)
+        : []),
     ];
     return reply("unconfirmed", blocks, { ...data, status: "preview" } satisfies FileData);
   }

@@ -1,14 +1,14 @@
 import { draftLesson } from "../../src/insight/lesson-draft.ts";
 import { type Finding, type LessonItem, reviewLessons } from "../../src/insight/lessons.ts";
 import { themeItem } from "../../src/insight/theme-item.ts";
-import { findThemes } from "../../src/insight/themes.ts";
 import { code, heading, note, type Reply, reply, rows, warning } from "../../src/reply.ts";
 import { number, plural } from "../../src/text/words.ts";
+import { costliestFirst } from "../../src/themes/themes.ts";
 import type { Context } from "../command.ts";
 import { entries } from "../outcome.ts";
-import { andMore } from "../rows.ts";
+import { andMore, INCOMPLETE, isIncomplete } from "../rows.ts";
+import { themeWithId } from "../target.ts";
 import type { LessonDraftData } from "./data.ts";
-import { themeWith } from "./theme-rows.ts";
 
 const MOST_SHOWN = 3;
 const MOST_PROBLEMS = 5;
@@ -47,15 +47,15 @@ function findingBlocks(finding: Finding, all: LessonItem[], most: number) {
 export async function runLessons(id: string | undefined, context: Context): Promise<Reply> {
   const { view, core, now, prefix } = context;
   if (id) {
-    const themes = await findThemes(view);
-    const theme = await themeWith(id, context, themes);
-    const data: LessonDraftData = { theme: themeItem(theme, now), draft: draftLesson(theme, themes) };
+    const themes = (await core.themes.open(view)).sort(costliestFirst);
+    const theme = themeWithId(context, id);
+    const data: LessonDraftData = { theme: themeItem(view, theme, now), draft: await draftLesson(view, theme, themes) };
     const advice = "These are an agent's words: check the rule and the keywords, then save it in a lessons folder.";
     return reply("done", [heading("A drafted lesson"), code(data.draft.trimEnd()), note(advice)], data);
   }
 
   const settings = core.settings.lessons;
-  const report = await reviewLessons(view, settings, now);
+  const report = await reviewLessons(core.themes, view, settings, now);
   const { lessons, problems, firings } = report;
   const most = context.limit ?? MOST_SHOWN;
   const candidates = report.candidates.slice(0, most).map(({ theme }) => ({
@@ -63,7 +63,7 @@ export async function runLessons(id: string | undefined, context: Context): Prom
     severity: theme.severity,
     count: theme.count,
     title: theme.label,
-    notes: [plural(theme.signals.length, "signal"), theme.kind, ...theme.owners.map((owner) => `owner ${owner}`)],
+    notes: [plural(theme.signal_count, "signal"), theme.kind, ...theme.owners.map((owner) => `owner ${owner}`)],
     action: { label: "Draft", command: `lessons ${theme.id}` },
   }));
   const unjudged = lessons.filter(({ findings }) => findings.length === 0).length;
@@ -71,6 +71,7 @@ export async function runLessons(id: string | undefined, context: Context): Prom
     problems.length > 0 ? "failed" : "done",
     [
       heading(`${plural(lessons.length, "lesson")}, ${plural(firings, "firing")}`),
+      isIncomplete(context) && warning(INCOMPLETE),
       ...(Object.keys(FINDINGS) as Finding[]).flatMap((finding) => findingBlocks(finding, lessons, most)),
       candidates.length > 0 && heading("Recurring, with no lesson"),
       rows(candidates),

@@ -1,70 +1,84 @@
-import { withPlaces } from "../../src/insight/draft-places.ts";
+import { narrowed } from "../../src/backlog/filter.ts";
+import { firstOf } from "../../src/backlog/rank.ts";
+import { type Draft, draftIssue } from "../../src/insight/draft.ts";
 import { type Plan, planFor, REASONS, type Reason } from "../../src/insight/plan.ts";
 import { mapPaced } from "../../src/insight/scan.ts";
-import { themeItem } from "../../src/insight/theme-item.ts";
-import { findThemes } from "../../src/insight/themes.ts";
 import { type Block, code, heading, note, type Reply, reply, rows } from "../../src/reply.ts";
 import { plural } from "../../src/text/words.ts";
+import type { Theme } from "../../src/themes/theme.ts";
+import { costliestFirst } from "../../src/themes/themes.ts";
 import type { Context } from "../command.ts";
-import { andMore } from "../rows.ts";
+import { parseFilter } from "../grammar.ts";
+import { allClear, andMore, skippedWarning } from "../rows.ts";
+import { themeRow } from "../theme-rows.ts";
 import type { PlanData } from "./data.ts";
 import { isInChat, issueData, trackerFor } from "./file.ts";
-import { themeRow, wholeId } from "./theme-rows.ts";
+import { getsAll, itemFor, JSON_PAGE_SIZE, themesPassing } from "./listing.ts";
 
 const MOST_BELOW = 3;
 
+type Drafts = { theme: Theme; draft: Draft }[];
+
 /** A chat message has no room for the drafts' text, so there it is behind each row's button. */
-function draftBlocks({ drafts }: Plan, context: Context): Block[] {
+function draftBlocks(drafts: Drafts, context: Context): Block[] {
   const ranked = drafts.map(({ theme }) =>
-    themeRow(theme, context.now, { label: "File issue", command: `file ${wholeId(theme)}` }),
+    themeRow(theme, context.now, { label: "File issue", command: `file ${theme.wholeId}` }),
   );
   if (isInChat(context)) return [rows(ranked)];
   return drafts.flatMap(({ draft }, at) => [rows(ranked.slice(at, at + 1)), code(draft.body)]);
 }
 
-function belowBlocks({ below }: Plan, context: Context): (Block | false)[] {
+function belowBlocks({ below, reasonAgainst }: Plan, context: Context): (Block | false)[] {
   const most = isInChat(context) ? 1 : (context.limit ?? MOST_BELOW);
-  return (Object.keys(REASONS) as Reason[]).reverse().flatMap((reason) => {
-    const themes = below.filter((one) => one.reason === reason).map(({ theme }) => theme);
+  return (Object.keys(REASONS) as Reason[]).flatMap((reason) => {
+    const themes = below.filter((theme) => reasonAgainst(theme) === reason);
     if (themes.length === 0) return [];
     return [
       heading(`Below the line: ${REASONS[reason]} (${plural(themes.length, "theme")})`),
-      rows(themes.slice(0, most).map((theme) => ({ ...themeRow(theme, context.now), notes: [] }))),
+      rows(firstOf(themes, most, costliestFirst).map((theme) => ({ ...themeRow(theme, context.now), notes: [] }))),
       !isInChat(context) && andMore(themes.length - most),
     ];
   });
 }
 
-async function dataOf({ drafts, below }: Plan, context: Context): Promise<PlanData> {
-  const { now } = context;
+async function dataOf(
+  drafts: Drafts,
+  { below, reasonAgainst }: Plan,
+  page: number,
+  context: Context,
+): Promise<PlanData> {
   const { friction, agents } = context.core.settings;
+  const size = context.limit ?? (getsAll(context) && page === 1 ? below.length : JSON_PAGE_SIZE);
   return {
-    drafts: await mapPaced(drafts, ({ theme, draft }) => ({
-      ...issueData(theme, draft, context),
-      theme: themeItem(theme, now),
+    drafts: drafts.map(({ theme, draft }) => ({ ...issueData(theme, draft, context), theme: itemFor(theme, context) })),
+    below: await mapPaced(firstOf(below, page * size, costliestFirst).slice((page - 1) * size), (theme) => ({
+      theme: itemFor(theme, context),
+      reason: reasonAgainst(theme),
+      why: REASONS[reasonAgainst(theme)],
     })),
-    below: await mapPaced(below, ({ theme, reason }) => ({
-      theme: themeItem(theme, now),
-      reason,
-      why: REASONS[reason],
-    })),
+    below_count: below.length,
     can_create:
       trackerFor(context) !== undefined && [friction, ...Object.values(agents)].some(({ issue_repo }) => issue_repo),
   };
 }
 
-export async function runPlan(context: Context): Promise<Reply> {
-  const plan = planFor(await findThemes(context.view), context.now);
-  for (const one of plan.drafts) one.draft = await withPlaces(one.draft, one.theme, context.view);
-  const [first] = plan.drafts;
+export async function runPlan(filters: string, context: Context): Promise<Reply> {
+  const { filter, page } = parseFilter(filters, context.now);
+  const plan = planFor(await themesPassing(filter, context), context.now);
+  const view = narrowed(context.view, filter);
+  const drafts = await Promise.all(
+    plan.worthFiling.map(async (theme) => ({ theme, draft: await draftIssue(view, theme) })),
+  );
+  const [first] = drafts;
   return reply(
     "done",
     [
-      heading(first ? `${plural(plan.drafts.length, "issue")} worth filing` : "Nothing is worth filing"),
-      ...draftBlocks(plan, context),
+      first ? heading(`${plural(drafts.length, "issue")} worth filing`) : allClear("Nothing is worth filing", context),
+      ...draftBlocks(drafts, context),
       ...belowBlocks(plan, context),
       first && note(`Nothing was filed. ${context.prefix} file ${first.theme.id} takes up the first draft.`),
+      skippedWarning(context),
     ],
-    context.json ? await dataOf(plan, context) : undefined,
+    context.json ? await dataOf(drafts, plan, page, context) : undefined,
   );
 }

@@ -1,85 +1,86 @@
-import { filterSignals } from "../../src/backlog/filter.ts";
-import { isOpen, select } from "../../src/backlog/triage.ts";
-import type { View } from "../../src/backlog/view.ts";
-import { current, mapPaced } from "../../src/insight/scan.ts";
-import type { Theme } from "../../src/insight/theme.ts";
-import { themeItem } from "../../src/insight/theme-item.ts";
-import { findThemes } from "../../src/insight/themes.ts";
-import { actions, heading, note, type Reply, reply, rows } from "../../src/reply.ts";
+import { filterSignals, narrowed } from "../../src/backlog/filter.ts";
+import { firstOf } from "../../src/backlog/rank.ts";
+import { mapPaced } from "../../src/insight/scan.ts";
+import { heading, note, type Reply, reply, rows } from "../../src/reply.ts";
 import { plural } from "../../src/text/words.ts";
+import type { Theme } from "../../src/themes/theme.ts";
+import { costliestFirst } from "../../src/themes/themes.ts";
 import type { Context } from "../command.ts";
-import { previewReply } from "../outcome.ts";
-import { resolveSelection } from "../resolve.ts";
-import { PAGE_SIZE, pager, quoted, signalRow } from "../rows.ts";
+import { parseFilter } from "../grammar.ts";
+import { resolve } from "../resolve.ts";
+import { allClear, PAGE_SIZE, pager, quoted, skippedWarning } from "../rows.ts";
+import { showTheme } from "../show-theme.ts";
+import { themeWithId } from "../target.ts";
+import { detailsAction, everySignal, themeRow } from "../theme-rows.ts";
 import type { ThemesData } from "./data.ts";
-import { themeRow, themeWith, wholeId } from "./theme-rows.ts";
+import { getsAll, itemFor, JSON_PAGE_SIZE, themesPassing } from "./listing.ts";
 
-export type ThemesArgs = { id?: string; search?: string; page: number } | { resolve: string; reason: string };
+/** `filters` are those of `list` as typed, without `page:`. */
+type Listing = { filters: string; search?: string; like?: string; page: number | undefined };
+export type ThemesArgs = Listing | { id: string; page: number } | { resolve: string };
 
-export function runThemes(args: ThemesArgs, context: Context): Promise<Reply> {
-  if ("resolve" in args) return resolveTheme(args.resolve, args.reason, context);
-  return args.id ? showTheme(args.id, args.page, context) : listThemes(args.search ?? "", args.page, context);
+const ORDERS = {
+  severe: costliestFirst,
+  frequent: (a: Theme, b: Theme) => b.count - a.count || costliestFirst(a, b),
+  recent: (a: Theme, b: Theme) => b.lastSeen - a.lastSeen || costliestFirst(a, b),
+};
+
+export async function runThemes(args: ThemesArgs, context: Context): Promise<Reply> {
+  await context.core.themes.ready();
+  if ("resolve" in args) return resolve.run(args.resolve, context);
+  if ("filters" in args)
+    return args.like === undefined ? listThemes(args, context) : listNearest(args, args.like, context);
+  const theme = themeWithId(context, args.id);
+  const data: ThemesData = { themes: [itemFor(theme, context)], total: 1 };
+  return { ...(await showTheme(theme, args.page, context)), data };
 }
 
-/** Whole themes, of which any one signal has all the words. */
-async function themesWith(words: string, view: View): Promise<Theme[]> {
-  const themes = await findThemes(view);
-  if (words === "") return themes;
-  const found = new Set((await filterSignals(view, { words })).map(({ subject }) => subject));
-  return themes.filter(({ signals }) => signals.some(({ subject }) => found.has(subject)));
-}
-
-async function listThemes(words: string, page: number, { view, now, limit, json, prefix }: Context): Promise<Reply> {
-  const themes = await themesWith(words, view);
-  const matching = words && ` with ${quoted(words)}`;
-  const none = words ? `No themes${matching}` : "No open friction";
-  const size = limit ?? PAGE_SIZE;
-  const shown = themes.slice((page - 1) * size, page * size);
-  const signals = themes.reduce((sum, theme) => sum + theme.signals.length, 0);
-  const items = await mapPaced(json && !limit && page === 1 ? themes : shown, (theme) => themeItem(theme, now));
+async function listThemes({ filters, search = "", page: asked }: Listing, context: Context): Promise<Reply> {
+  const { now, limit, json, prefix } = context;
+  const { filter, sort = "severe" } = parseFilter(filters, now);
+  const themes = await themesPassing({ ...filter, words: search }, context);
+  const page = asked ?? 1;
+  const dataSize = getsAll(context) ? themes.length : JSON_PAGE_SIZE;
+  const size = limit ?? (json && asked === undefined ? Math.max(PAGE_SIZE, dataSize) : PAGE_SIZE);
+  const shown = firstOf(themes, page * size, ORDERS[sort]).slice((page - 1) * size);
+  const matching = search && ` with ${quoted(search)}`;
+  const signals = themes.reduce((sum, theme) => sum + theme.size, 0);
+  const state = filter.is === "any" ? "" : `${filter.is ?? "open"} `;
+  const none = search || filters ? `No themes${matching || " pass those filters"}` : "No open friction";
   return reply(
     "done",
     [
-      heading(signals > 0 ? `${plural(themes.length, "theme")}${matching} in ${plural(signals, "open signal")}` : none),
-      rows(shown.map((theme) => themeRow(theme, now, { label: "Show", command: `themes ${wholeId(theme)}` }))),
-      shown[0] && note(`${prefix} themes ${shown[0].id} shows a theme's signals.`),
-      ...pager(words ? `themes search:${words}` : "themes", page, themes.length, size),
+      signals > 0
+        ? heading(`${plural(themes.length, "theme")}${matching} in ${plural(signals, `${state}signal`)}`)
+        : allClear(none, context),
+      rows(shown.map((theme) => themeRow(theme, now, detailsAction(theme)))),
+      shown[0] && note(`${prefix} show ${shown[0].id} shows a theme's signals.`),
+      ...pager(["themes", filters, search && `search:${search}`].filter(Boolean).join(" "), page, themes.length, size),
+      skippedWarning(context),
     ],
-    { themes: items, total: themes.length } satisfies ThemesData,
+    { themes: await mapPaced(shown, (theme) => itemFor(theme, context)), total: themes.length } satisfies ThemesData,
   );
 }
 
-async function showTheme(id: string, page: number, context: Context): Promise<Reply> {
-  const { now, mayTriage } = context;
-  const theme = await themeWith(id, context);
-  const size = context.limit ?? PAGE_SIZE;
-  const named = wholeId(theme);
+async function listNearest({ filters }: Listing, text: string, context: Context): Promise<Reply> {
+  const { core, view, now, limit = PAGE_SIZE } = context;
+  const { filter } = parseFilter(filters, now);
+  const passing = filters ? await filterSignals(view, { ...filter, is: filter.is ?? "any" }) : undefined;
+  const wanted = passing && new Set(passing.map(({ subject }) => subject));
+  const near = await core.themes.nearest(narrowed(view, filter), text, {
+    most: limit,
+    isWanted: wanted && ((subject) => wanted.has(subject)),
+  });
+  const themes = near.map(({ theme, signal, score }) => ({
+    ...itemFor(theme, context, [...new Set([signal, ...everySignal(theme)])]),
+    score: Math.round(100 * score) / 100,
+  }));
   return reply(
     "done",
     [
-      rows([themeRow(theme, now)]),
-      heading("Its signals"),
-      rows(theme.signals.slice((page - 1) * size, page * size).map((signal) => signalRow(signal, context))),
-      ...pager(`themes ${named}`, page, theme.signals.length, size),
-      actions(...(mayTriage ? [{ label: "Resolve theme", command: `themes resolve ${named}` }] : []), {
-        label: "File issue",
-        command: `file ${named}`,
-      }),
+      near.length > 0 ? heading(`Themes like ${quoted(text)}`) : allClear(`No theme is like ${quoted(text)}`, context),
+      rows(near.map(({ theme }) => themeRow(theme, now, detailsAction(theme)))),
     ],
-    { themes: [themeItem(theme, now)], total: 1 } satisfies ThemesData,
-  );
-}
-
-async function resolveTheme(id: string, reason: string, context: Context): Promise<Reply> {
-  if (context.previewed) return resolveSelection(context.previewed, reason, context);
-  const theme = await themeWith(id, context);
-  const ids = theme.signals.map(({ subject }) => subject.id);
-  const signals = current(context.view, ids).filter(({ open }) => open);
-  const selection = select(context.view, signals, isOpen);
-  if (context.confirmed) return resolveSelection(selection, reason, context);
-  const command = `themes resolve ${wholeId(theme)}${reason && ` reason:${reason}`}`;
-  return previewReply(
-    { verb: "Resolve", signals, why: "a theme is a guess at one cause", command, selection },
-    context,
+    { themes, total: themes.length } satisfies ThemesData,
   );
 }

@@ -6,7 +6,7 @@ import type { Clock } from "../text/time.ts";
 import { Namesakes } from "./namesakes.ts";
 import { type IsMajorOwner, Occurrences } from "./occurrences.ts";
 import { LiveOverview } from "./overview.ts";
-import { type Order, worstFirst } from "./rank.ts";
+import type { Order } from "./rank.ts";
 import { newSubject, type Occurrence, type Resolution, type Signal, type Subject, shownSummary } from "./signal.ts";
 import { Signals } from "./signals.ts";
 import { compareAge, setPastResolves, signalOf, tally } from "./tally.ts";
@@ -27,14 +27,22 @@ export interface ChangedEntry {
   entry: Entry;
 }
 
+/** What a filter needs to ask of the themes. */
+export interface ThemeLookups {
+  regressed(view: object): Promise<Set<Subject>>;
+  named(view: object, id: string): Promise<(readonly Signal[])[]>;
+}
+
 const FEW_ENTRIES = 100;
 
 /** Folds the changes of any number of ledgers into signals. Read it through a `View`. */
 export class Backlog {
   readonly signals = new Signals();
   readonly namesakes = new Namesakes();
-  readonly overview = new LiveOverview(this.ordering(worstFirst), () => this.signals.all.values());
+  readonly overview = new LiveOverview();
   ledgers: readonly Ledger[] = [];
+  /** The core sets it, since themes are built on the backlog. */
+  themes: ThemeLookups | undefined;
   readonly #followed = new Map<Ledger, Occurrences>();
   readonly #listeners = new Set<(change: BacklogChange) => void>();
   readonly #isMajorOwner: IsMajorOwner;
@@ -92,17 +100,23 @@ export class Backlog {
       signal.subject.muted = !signal.subject.muted;
       this.overview.count(signal, 1);
     }
-    this.overview.reconsider();
     return changed.map(({ subject }) => subject);
   }
 
-  /** Takes the history's resolves by signal id, so that a signal stays regressed once its resolved lines are gone. */
-  setPastResolves(resolves: ReadonlyMap<string, readonly Resolution[]>): void {
+  /**
+   * Takes the history's resolves by signal id, so that a signal stays regressed once its resolved lines are gone.
+   * Returns the signals whose resolves changed.
+   */
+  setPastResolves(resolves: ReadonlyMap<string, readonly Resolution[]>): Subject[] {
     this.#pastResolves = resolves;
+    const changed: Subject[] = [];
     for (const signal of this.signals.all.values()) {
       const past = resolves.get(signal.subject.id);
-      if (past !== signal.subject.pastResolves) setPastResolves(signal, past);
+      if (past === signal.subject.pastResolves) continue;
+      setPastResolves(signal, past);
+      changed.push(signal.subject);
     }
+    return changed;
   }
 
   /** Applies a change in which owners make an entry major. */
@@ -160,7 +174,6 @@ export class Backlog {
       this.signals.set(signal);
     }
     this.overview.count(signal, 1);
-    this.overview.raise(signal);
     return signal;
   }
 
@@ -170,7 +183,6 @@ export class Backlog {
       const old = this.signals.all.get(subject) as Signal;
       const entries = old.entries.filter((entry) => this.occurrence(entry.origin.ledger, entry.key) === entry);
       this.overview.count(old, -1);
-      this.overview.reconsider();
       if (entries.length === 0) this.signals.delete(subject);
       else {
         const signal = signalOf(subject, entries);

@@ -11,7 +11,7 @@ export interface Filter extends Tests, Narrowings {
   is?: "open" | "resolved" | "muted" | "regressed" | "any";
   /** Each word, or quoted phrase, must be in the summary, tool or latest detail. */
   words?: string;
-  /** Only the signals whose ids start like one of these. */
+  /** Only the signals whose ids, or whose themes' ids, start like one of these. */
   ids?: string[];
 }
 
@@ -42,8 +42,11 @@ const STATES = {
 export async function filterSignals(view: View, filter: Filter): Promise<Signal[]> {
   const { kind } = filter;
   const passes = signalTest(filter);
-  const isInState = STATES[filter.is ?? "open"];
-  const named = filter.ids && new Set(filter.ids.flatMap((id) => view.withId(id)).map(({ subject }) => subject));
+  const { themes } = view.backlog;
+  const back = filter.is === "regressed" ? await themes?.regressed(narrowed(view, filter)) : undefined;
+  const isInState = back ? ({ subject }: Signal) => back.has(subject) : STATES[filter.is ?? "open"];
+  const withIds = filter.ids && (await Promise.all(filter.ids.map((id) => themes?.named(view, id) ?? view.withId(id))));
+  const named = withIds && new Set(withIds.flat(2).map(({ subject }) => subject));
   const isWanted = (subject: Subject) => (!kind || subject.kind === kind) && (!named || named.has(subject));
   const passing = narrowed(view, filter)
     .signals(kind || named ? isWanted : undefined)

@@ -2,7 +2,7 @@ import type { Key, Kind } from "../ledger/entry.ts";
 import type { Ledger, StoredLine } from "../ledger/store.ts";
 import type { Backlog } from "./backlog.ts";
 import { LiveOverview, type Overview } from "./overview.ts";
-import { firstOf, type Order, SORTS, type Sort, worstFirst } from "./rank.ts";
+import { firstOf, type Order, SORTS, type Sort } from "./rank.ts";
 import { type LatestDetail, type Occurrence, type Origin, type Signal, type Subject, shownSummary } from "./signal.ts";
 import { showsPastResolve, signalOf } from "./tally.ts";
 
@@ -71,7 +71,7 @@ export class View {
   overview(): Overview {
     if (!this.#scope) return this.backlog.overview.get();
     const signals = this.signals();
-    const overview = new LiveOverview(this.backlog.ordering(worstFirst), () => signals);
+    const overview = new LiveOverview();
     for (const signal of signals) overview.count(signal, 1);
     return overview.get();
   }

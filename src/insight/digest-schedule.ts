@@ -7,8 +7,8 @@ import type { Core } from "../core.ts";
 import { FrictionError, messageOf } from "../errors.ts";
 import type { StateDocument } from "../state/state.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../text/time.ts";
-import type { Period } from "./digest.ts";
 import { once } from "./once.ts";
+import type { Period } from "./period.ts";
 
 export interface DigestChannel {
   name: string;

@@ -1,10 +1,13 @@
+import { listedDetail, type Signal } from "../backlog/signal.ts";
+import type { View } from "../backlog/view.ts";
 import { OWNER_GUIDE } from "../ledger/owners.ts";
 import { clip, oneLine } from "../text/clip.ts";
 import { NO_TIME, showTime } from "../text/time.ts";
 import { number, plural, someOf } from "../text/words.ts";
-import { themeText } from "./cluster.ts";
+import { continues } from "../themes/report.ts";
+import type { Theme } from "../themes/theme.ts";
+import { whereOf } from "./draft-places.ts";
 import { fenced, inertTitle, inlineCode, safe } from "./markdown.ts";
-import type { Theme, ThemeSignal } from "./theme.ts";
 
 /** An issue, ready to file. `title` and `body` are what GitHub gets; the rest are the body's parts, as plain text. */
 export interface Draft {
@@ -21,37 +24,50 @@ export interface Draft {
   where?: string;
 }
 
-const LIMITS = { title: 120, text: 600, wording: 200, wordings: 3, remedy: 240, remedies: 2, searched: 20 };
+const LIMITS = { title: 200, wording: 200, wordings: 3, remedy: 240, remedies: 2, searched: 20 };
 
 const CLAUSE_END = /(?<=[.!?;])\s+|\n+|\s[—–]\s|\s(?:->|→)\s|[。；]/;
 const PROPOSES =
   /^(?:(?:suggested |possible )?(?:fix|workaround|remedy|suggestion|idea|solution)\W*:|consider\b|please\b)|\b(?:should|ought to|would (?:have )?(?:help|fix|avoid|prevent|save|catch|remove|make|let|stop)\w*|needs? (?:an?|to)|(?:fixed|solved|worked around)(?: it)? (?:by|with))\b/i;
 
-/** What the agent wrote, in full where the summary was cut from it. */
-export function reportOf({ subject, detail }: ThemeSignal): string {
-  return clip(themeText(safe(subject.summary), safe(detail)).trim(), LIMITS.text);
+/** What one signal's latest entry says. */
+export interface Account {
+  signal: Signal;
+  /** What the agent wrote, in full where the summary was cut from it. */
+  report: string;
+  /** Its detail, if that is something else. */
+  payload: string;
 }
 
-function payloadOf(signal: ThemeSignal): string {
-  const detail = clip(safe(signal.detail).trim(), LIMITS.text);
-  return detail === reportOf(signal) ? "" : detail;
+/** The accounts of a theme's first signals. The first is the one that its label quotes. */
+export async function accountsOf(view: View, theme: Theme): Promise<[Account, ...Account[]]> {
+  const signals = theme.signals.slice(0, LIMITS.searched);
+  const accounts = (await view.latest(signals)).map((latest, at) => {
+    const signal = signals[at] as Signal;
+    const [summary, detail] = [safe(signal.subject.summary), safe(listedDetail(latest)).trim()];
+    return continues(summary, detail)
+      ? { signal, report: detail, payload: "" }
+      : { signal, report: summary, payload: detail };
+  });
+  return accounts as [Account, ...Account[]];
 }
 
-export function remediesOf({ signals }: Theme): string[] {
-  const remedies = signals.slice(0, LIMITS.searched).flatMap((signal) => {
+/** What the agents said would help, in their words. */
+export function remediesOf(accounts: readonly Account[]): string[] {
+  const remedies = accounts.flatMap(({ signal, report, payload }) => {
     // The opening clause is the complaint, even if it says "should".
-    const clauses = `${reportOf(signal)}\n${payloadOf(signal)}`.split(CLAUSE_END).slice(1);
+    const clauses = `${report}\n${payload}`.split(CLAUSE_END).slice(1);
     const named = clauses.filter((clause) => PROPOSES.test(clause)).map((clause) => clause.trim().replace(/;$/, ""));
     return signal.suggest ? [safe(`Use ${signal.suggest} instead of ${signal.tool}.`), ...named] : named;
   });
   return [...new Set(remedies)].slice(0, LIMITS.remedies).map((remedy) => clip(remedy, LIMITS.remedy));
 }
 
-export function frequencyOf({ count, signals, firstSeen, lastSeen }: Theme): string {
+export function frequencyOf({ count, signals, firstSeen, lastSeen, regressed }: Theme): string {
   const [first, last] = [firstSeen, lastSeen].map((time) => showTime(time).slice(0, 10));
   const period = lastSeen === NO_TIME ? "" : first === last ? ` on ${last}` : ` from ${first} to ${last}`;
   const wordings = signals.length > 1 ? `, in ${number(signals.length)} wordings` : "";
-  return `Seen ${count === 1 ? "once" : plural(count, "time")}${period}${wordings}`;
+  return `${regressed ? "Regressed: seen" : "Seen"} ${count === 1 ? "once" : plural(count, "time")}${regressed ? " again" : ""}${period}${wordings}`;
 }
 
 function nextStepOf({ owners, kind }: Theme): string {
@@ -63,13 +79,17 @@ function nextStepOf({ owners, kind }: Theme): string {
   return steps.join(" ") || `No owner was named; ${guess}.`;
 }
 
-export function draftIssue(theme: Theme): Draft {
-  const [lead, ...others] = theme.signals as [ThemeSignal, ...ThemeSignal[]];
+export async function draftIssue(view: View, theme: Theme): Promise<Draft> {
+  const accounts = await accountsOf(view, theme);
+  const [lead] = accounts;
+  const others = theme.signals.slice(1);
+  // A theme is a guess, so the others fill in only what the report that the title quotes leaves out.
+  const ownRemedies = remediesOf([lead]);
   const parts = {
-    symptom: reportOf(lead),
+    symptom: lead.report,
     frequency: frequencyOf(theme),
-    payload: theme.signals.slice(0, LIMITS.searched).map(payloadOf).find(Boolean) ?? "",
-    remedies: remediesOf(theme),
+    payload: accounts.find(({ payload }) => payload)?.payload ?? "",
+    remedies: ownRemedies.length > 0 ? ownRemedies : remediesOf(accounts),
     next_step: nextStepOf(theme),
   };
   const wordings = others
@@ -77,6 +97,7 @@ export function draftIssue(theme: Theme): Draft {
     .map(({ subject }) => `- ${clip(oneLine(subject.summary), LIMITS.wording)}`);
   const agents = theme.agents.map(({ name }) => inlineCode(name));
   const marks = [theme.severity, theme.kind, theme.regressed && "back after a resolve"].filter(Boolean).join(", ");
+  const where = await whereOf(view, theme);
   const sections = {
     Symptom: fenced(parts.symptom),
     "Also reported as": wordings.length > 0 && fenced(wordings.join("\n")),
@@ -84,13 +105,14 @@ export function draftIssue(theme: Theme): Draft {
     Payload: parts.payload && fenced(parts.payload),
     "Remedy that the agent named": parts.remedies.length > 0 && fenced(parts.remedies.join("\n")),
     "Next step": parts.next_step,
+    Where: where && fenced(where),
   };
-  const ids = theme.signals.map(({ shortId }) => inlineCode(shortId));
+  const ids = theme.signals.map((signal) => inlineCode(view.shortId(signal)));
   const body = [
     ...Object.entries(sections).flatMap(([name, content]) => (content ? [`### ${name}\n${content}`] : [])),
     `frictiond ${ids.length > 1 ? "signals" : "signal"}: ${someOf(ids, 8)}`,
   ];
-  return { title: inertTitle(theme.label, LIMITS.title), body: body.join("\n\n"), ...parts };
+  return { title: inertTitle(theme.label, LIMITS.title), body: body.join("\n\n"), ...parts, ...(where && { where }) };
 }
 
 /** Title and body as one text to paste. As a heading the title would be Markdown, so its marks are escaped. */

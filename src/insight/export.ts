@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { type Filter, narrowed, searchTerms } from "../backlog/filter.ts";
 import { entryTest } from "../backlog/filter-table.ts";
 import { matchForm } from "../backlog/match.ts";
-import type { Occurrence } from "../backlog/signal.ts";
+import type { Occurrence, Subject } from "../backlog/signal.ts";
 import { compareAge } from "../backlog/tally.ts";
 import type { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
@@ -35,14 +35,18 @@ function archivedTooIn({ backlog }: View): (entry: Occurrence) => boolean {
 }
 
 /** All of a filter that can be told without reading the entry. */
-function testFor(view: View, filter: Filter): (entry: Occurrence) => boolean {
+function testFor(view: View, filter: Filter, back: Set<Subject> | undefined): (entry: Occurrence) => boolean {
   const { backlog } = view;
   const isArchivedToo = archivedTooIn(view);
   const passes = entryTest(filter);
   const isRegression = ({ subject, time }: Occurrence) => {
     const signal = backlog.signals.all.get(subject);
-    // If no stamp that is left explains it, all the open entries came after a resolve whose lines are gone.
-    return signal?.regressed === true && (time > signal.firstResolvedAt || signal.lastSeen <= signal.firstResolvedAt);
+    // If no stamp that is left explains it, all the open entries came after a resolve of its theme, or one whose lines are gone.
+    return (
+      back?.has(subject) === true &&
+      !!signal &&
+      (time > signal.firstResolvedAt || signal.lastSeen <= signal.firstResolvedAt)
+    );
   };
   const isInState = {
     any: () => true,
@@ -56,7 +60,8 @@ function testFor(view: View, filter: Filter): (entry: Occurrence) => boolean {
 
 /** The entries that pass, open and resolved unless the filter says, oldest first and a batch at a time. */
 export async function* exportEntries(view: View, filter: Filter): AsyncGenerator<ReadEntry[]> {
-  const passes = testFor(view, filter);
+  const back = filter.is === "regressed" ? await view.backlog.themes?.regressed(view) : undefined;
+  const passes = testFor(view, filter, back);
   const entries = narrowed(view, filter)
     .signals()
     .flatMap((signal) => signal.entries.filter(passes))

@@ -1,3 +1,4 @@
+import type { Signal } from "../backlog/signal.ts";
 import { isOpen, newStamp, select, triage } from "../backlog/triage.ts";
 import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
@@ -52,6 +53,7 @@ export class IssueSync {
     const problems = new Set<string>();
     try {
       await this.#core.catchUp();
+      await this.#core.themes.ready();
       await this.#finishFilings(problems);
       for (const linked of await this.#linkedIssues()) {
         if (stopped?.aborted) return;
@@ -106,8 +108,23 @@ export class IssueSync {
     });
   }
 
+  /** The linked signals and those merged with them, which the issue's close resolves. */
+  #covered({ signals }: Linked): Signal[] {
+    return this.#core.merges.withMerged(this.#view, current(this.#view, signals));
+  }
+
+  /** Those, and the other wordings in which their themes have come back. */
+  #watched(linked: Linked): { signal: Signal; resolvedAt: number }[] {
+    const covered = new Map(this.#covered(linked).map((signal) => [signal, signal.resolution?.time ?? NO_TIME]));
+    for (const theme of new Set([...covered.keys()].map(({ subject }) => this.#core.themes.of(this.#view, subject)))) {
+      const back = theme?.all.filter((signal) => theme.isBack(signal) && (covered.get(signal) ?? NO_TIME) === NO_TIME);
+      for (const signal of back ?? []) covered.set(signal, theme?.resolution?.time ?? NO_TIME);
+    }
+    return Array.from(covered, ([signal, resolvedAt]) => ({ signal, resolvedAt }));
+  }
+
   async #follow(linked: Linked): Promise<void> {
-    if (this.#closed.has(linked.url) && !current(this.#view, linked.signals).some(({ open }) => open)) return;
+    if (this.#closed.has(linked.url) && !this.#watched(linked).some(({ signal }) => signal.open)) return;
     const closing = await this.#tracker.closing(linked.issue);
     this.#closed.delete(linked.url);
     if (closing && (await this.#resolve(linked, closing))) this.#closed.add(linked.url);
@@ -115,11 +132,12 @@ export class IssueSync {
   }
 
   /** Once for each close and ledger, so that an operator's later reopen sticks. */
-  async #resolve({ url, signals }: Linked, { at, reason }: Closing): Promise<boolean> {
+  async #resolve(linked: Linked, { at, reason }: Closing): Promise<boolean> {
+    const { url } = linked;
     // Dated at the close, so that an entry from between then and now is a regression.
     const stamp = newStamp(at, "github", `Closed${reason && ` as ${reason}`}: ${url}`);
     let isDone = true;
-    for (const part of select(this.#view, current(this.#view, signals), ({ time }) => time <= at)) {
+    for (const part of select(this.#view, this.#covered(linked), ({ time }) => time <= at)) {
       const resolvePart = async () => {
         const { entries, failures } = await triage(this.#core, [part], { type: "resolve", stamp });
         if (failures.length > 0) throw new FrictionError(failures.join(" "));
@@ -131,14 +149,14 @@ export class IssueSync {
   }
 
   /** One comment for each close, or resolve, that didn't hold. */
-  async #reportRegression({ url, issue, signals, filedAt = Infinity }: Linked, closedAt: number): Promise<void> {
-    const back = current(this.#view, signals).flatMap((signal) => {
-      const resolvedAt = signal.resolution?.time ?? NO_TIME;
+  async #reportRegression(linked: Linked, closedAt: number): Promise<void> {
+    const { url, issue, signals, filedAt = Infinity } = linked;
+    const back = this.#watched(linked).flatMap(({ signal, resolvedAt }) => {
       // A regression from before the filing is in the issue's own text.
       const fixedAt = closedAt || (resolvedAt > filedAt ? resolvedAt : NO_TIME);
       if (!signal.open || fixedAt === NO_TIME || signal.lastSeen <= fixedAt) return [];
       const count = this.#view.occurrences(signal).filter((entry) => isOpen(entry) && entry.time > fixedAt).length;
-      return [{ id: this.#view.shortId(signal), summary: signal.subject.summary, fixedAt, count }];
+      return [{ id: this.#view.shortId(signal), subject: signal.subject, fixedAt, count }];
     });
     if (back.length === 0) return;
     const fixedAt = back.reduce((latest, one) => Math.max(latest, one.fixedAt), NO_TIME);
@@ -148,7 +166,11 @@ export class IssueSync {
     const ids = back.map(({ id }) => `\`${id}\``);
     const body = [
       `This is back: seen ${plural(count, "time")} since it was ${closedAt ? "closed" : "resolved"} on ${showTime(fixedAt)}.`,
-      ...back.slice(0, MOST_QUOTED).map(({ summary }) => fenced(clip(summary, DETAIL_LIMIT))),
+      // Nobody has seen a new wording in a preview, so only its id is published.
+      ...back
+        .filter(({ subject }) => signals.includes(subject.id))
+        .slice(0, MOST_QUOTED)
+        .map(({ subject }) => fenced(clip(subject.summary, DETAIL_LIMIT))),
       `In frictiond: ${someOf(ids, MOST_QUOTED)}`,
       marker,
     ];

@@ -1,12 +1,12 @@
 import { stringify } from "yaml";
 import { firstOf } from "../backlog/rank.ts";
+import type { View } from "../backlog/view.ts";
 import { oneLine } from "../text/clip.ts";
 import { GRAMMAR_WORDS } from "../text/filler.ts";
-import { frequencyOf, remediesOf, reportOf } from "./draft.ts";
+import type { Theme } from "../themes/theme.ts";
+import { type Account, accountsOf, frequencyOf, remediesOf } from "./draft.ts";
 import { fenced, safe } from "./markdown.ts";
-import type { Theme, ThemeSignal } from "./theme.ts";
 
-const MOST_READ = 20;
 const MOST_COMPARED = 300;
 const MOST_WEIGHED = 30;
 const MOST_KEYWORDS = 3;
@@ -27,15 +27,15 @@ function phrasesIn(text: string): Set<string> {
 }
 
 /** The phrases that the theme's reports share and other themes lack, with no word in two of them. */
-function keywordsOf(theme: Theme, all: readonly Theme[]): string[] {
-  const { signals, label } = theme;
+function keywordsOf(theme: Theme, accounts: readonly Account[], all: readonly Theme[]): string[] {
+  const { label } = theme;
   const holders = new Map<string, number>();
-  for (const text of [label, ...signals.slice(0, MOST_READ).map(reportOf)]) {
+  for (const text of [label, ...accounts.map(({ report }) => report)]) {
     for (const phrase of phrasesIn(text)) holders.set(phrase, (holders.get(phrase) ?? 0) + 1);
   }
   const others = all
     .slice(0, MOST_COMPARED)
-    .flatMap((other) => (other === theme ? [] : (other.signals[0]?.subject.summary.toLowerCase() ?? [])));
+    .flatMap((other) => (other.id === theme.id ? [] : (other.all[0]?.subject.summary.toLowerCase() ?? [])));
   const ranked = firstOf(holders, MOST_WEIGHED, ([, a], [, b]) => b - a)
     .map(([phrase, count]) => {
       const elsewhere = others.filter((summary) => summary.includes(phrase)).length;
@@ -52,15 +52,16 @@ function keywordsOf(theme: Theme, all: readonly Theme[]): string[] {
 }
 
 /** A lesson file for a person to finish. */
-export function draftLesson(theme: Theme, all: readonly Theme[]): string {
-  const remedies = remediesOf(theme);
+export async function draftLesson(view: View, theme: Theme, all: readonly Theme[]): Promise<string> {
+  const accounts = await accountsOf(view, theme);
+  const remedies = remediesOf(accounts);
   return `${[
-    `---\n${stringify({ match: { keywords: keywordsOf(theme, all) }, status: "active" })}---`,
+    `---\n${stringify({ match: { keywords: keywordsOf(theme, accounts, all) }, status: "active" })}---`,
     `# ${oneLine(safe(theme.label))}`,
     "## Rule",
     remedies.length > 0 ? fenced(remedies.join("\n")) : "Say here what to do instead; no report named a remedy.",
     "## Context",
     `${frequencyOf(theme)}. One report:`,
-    fenced(reportOf(theme.signals[0] as ThemeSignal)),
+    fenced(accounts[0].report),
   ].join("\n\n")}\n`;
 }

@@ -1,11 +1,15 @@
+import type { Signal, Subject } from "../backlog/signal.ts";
+import type { View } from "../backlog/view.ts";
 import { startPace } from "../pace.ts";
-import { LONGEST_TEXT, type Term, termReader } from "../text/grams.ts";
-import { Spread, type Vector, vectorsOf } from "../text/vectors.ts";
+import { LONGEST_TEXT } from "../text/terms.ts";
+import type { Themes } from "../themes/themes.ts";
 import type { Lesson } from "./lesson-files.ts";
 import { patternMatches } from "./lesson-patterns.ts";
 
 /** How alike a report and a lesson's own words must be. It is what finds the reports that its keywords miss. */
-const ON_SUBJECT = 0.3;
+const ON_SUBJECT = 0.2;
+const MOST_ALIKE = 500;
+const READ_BATCH = 200;
 
 /** Whether lower-case text holds a keyword, in which `*` stands for any run of word characters. */
 export function keywordMatcher(keywords: readonly string[]): (lowerText: string) => boolean {
@@ -34,32 +38,29 @@ function holdsInTurn(text: string, pieces: string[]): boolean {
 const wordsOf = ({ title, keywords, patterns, rule }: Lesson) =>
   [title, ...keywords, ...patterns.map((pattern) => pattern.replace(/\\\w/g, " ")), rule].join(" ");
 
-/** For each lesson, the places of the reports on its subject. `texts` are what themes compare; `wholes` all they say. */
+/** For each lesson, those of the signals that are on its subject. */
 export async function onSubjectOf(
   lessons: readonly Lesson[],
-  texts: readonly string[],
-  wholes: readonly string[],
+  { themes, view, signals }: { themes: Themes; view: View; signals: readonly Signal[] },
   problems: string[],
-): Promise<Set<number>[]> {
-  if (lessons.length === 0) return [];
+): Promise<Set<Subject>[]> {
   const pace = startPace();
-  const read = termReader();
-  const terms: Term[][] = [];
-  const lowered: string[] = [];
-  for (const [at, text] of [...texts, ...lessons.map(wordsOf)].entries()) {
-    terms.push(read(text));
-    if (at < texts.length) lowered.push((wholes[at] as string).slice(0, LONGEST_TEXT).toLowerCase());
+  const texts: string[] = [];
+  for (let start = 0; lessons.length > 0 && start < signals.length; start += READ_BATCH) {
+    const batch = signals.slice(start, start + READ_BATCH);
+    for (const [at, { detail }] of (await view.latest(batch)).entries()) {
+      texts.push(`${batch[at]?.subject.summary}\n${detail}`.slice(0, LONGEST_TEXT).toLowerCase());
+    }
     if (pace.due()) await pace.rest();
   }
-  const vectors = await vectorsOf(terms, pace);
-  const spread = new Spread();
-  const subjects: Set<number>[] = [];
-  for (const [place, lesson] of lessons.entries()) {
-    const own = vectors[texts.length + place] as Vector;
+  const subjects: Set<Subject>[] = [];
+  for (const lesson of lessons) {
+    const alike = await themes.similar(view, wordsOf(lesson), MOST_ALIKE);
+    const found = new Set(alike.flatMap(({ signal, score }) => (score >= ON_SUBJECT ? signal.subject : [])));
     const hasKeyword = keywordMatcher(lesson.keywords);
-    const found = await patternMatches(lesson, lowered, problems);
-    for (let at = 0; at < texts.length; at++) {
-      if (spread.dot(own, vectors[at] as Vector) >= ON_SUBJECT || hasKeyword(lowered[at] as string)) found.add(at);
+    const matched = await patternMatches(lesson, texts, problems);
+    for (const [at, { subject }] of signals.entries()) {
+      if (matched.has(at) || hasKeyword(texts[at] as string)) found.add(subject);
       if (at % 16 === 0 && pace.due()) await pace.rest();
     }
     subjects.push(found);

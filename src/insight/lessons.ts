@@ -1,18 +1,18 @@
 import { firstOf } from "../backlog/rank.ts";
-import type { Occurrence, Subject } from "../backlog/signal.ts";
+import type { Occurrence, Signal, Subject } from "../backlog/signal.ts";
 import type { View } from "../backlog/view.ts";
 import type { Settings } from "../config/schema.ts";
 import { startPace } from "../pace.ts";
 import { NO_TIME } from "../text/time.ts";
+import type { Theme } from "../themes/theme.ts";
+import { costliestFirst, type Themes } from "../themes/themes.ts";
 import { readFirings } from "./firings.ts";
 import { draftLesson } from "./lesson-draft.ts";
 import { type Lesson, readLessons } from "./lesson-files.ts";
 import { onSubjectOf } from "./lesson-subjects.ts";
 import { safe } from "./markdown.ts";
-import { eachSignal, mapPaced, readEntries } from "./scan.ts";
-import { byAge, copyOf, type Theme, type ThemeSignal } from "./theme.ts";
+import { mapPaced, readEntries } from "./scan.ts";
 import { type ThemeItem, themeItem } from "./theme-item.ts";
-import { findThemes, readTexts } from "./themes.ts";
 
 export type Finding = "not_helping" | "keywords_miss" | "works";
 
@@ -56,7 +56,7 @@ const MOST_SIGNALS = 10;
 /** What the ledgers say of one lesson. */
 interface Evidence {
   lesson: Lesson;
-  signals: Set<ThemeSignal>;
+  signals: Map<Subject, Signal>;
   themes: Theme[];
   fired: Map<string, number>;
   followed: Set<string>;
@@ -68,29 +68,24 @@ interface Evidence {
 
 /** A theme is on a lesson's subject if half of its signals are, and then so are the rest. */
 async function gather(
+  subjects: Set<Subject>[],
   view: View,
-  signals: ThemeSignal[],
   themes: Theme[],
   fired: Map<Lesson, Map<string, number>>,
-  problems: string[],
-) {
-  const texts = await readTexts(view, signals);
-  const wholes = signals.map(({ subject, detail }) => `${subject.summary}\n${detail}`);
-  const subjects = await onSubjectOf([...fired.keys()], texts, wholes, problems);
-  const placeOf = new Map(signals.map(({ subject }, place) => [subject, place]));
+): Promise<Evidence[]> {
   const pace = startPace();
   const all: Evidence[] = [];
   for (const [at, [lesson, sessions]] of [...fired].entries()) {
-    const places = subjects[at] as Set<number>;
-    const placesIn = (theme: Theme) => theme.signals.flatMap(({ subject }) => placeOf.get(subject) ?? []);
+    const onSubject = subjects[at] as Set<Subject>;
     const own: Theme[] = [];
-    for (const theme of places.size > 0 ? themes : []) {
-      if (2 * placesIn(theme).filter((place) => places.has(place)).length >= theme.signals.length) own.push(theme);
+    for (const theme of onSubject.size > 0 ? themes : []) {
+      if (2 * theme.all.filter(({ subject }) => onSubject.has(subject)).length >= theme.all.length) own.push(theme);
       if (pace.due()) await pace.rest();
     }
+    for (const theme of own) for (const { subject } of theme.all) onSubject.add(subject);
     all.push({
       lesson,
-      signals: new Set([...places, ...own.flatMap(placesIn)].map((place) => signals[place] as ThemeSignal)),
+      signals: new Map(view.of(onSubject).map((signal) => [signal.subject, signal])),
       themes: own,
       fired: sessions,
       followed: new Set(),
@@ -104,12 +99,12 @@ async function gather(
 }
 
 /** Reads every entry, since the backlog keeps no `session_id` in memory. */
-async function joinBySession(view: View, signals: ThemeSignal[], all: Evidence[]) {
+async function joinBySession(view: View, signals: Signal[], all: Evidence[]) {
   const bySubject = new Map<Subject, Evidence[]>();
   const entries: Occurrence[] = [];
   const pace = startPace();
   for (const signal of signals) {
-    const concerned = all.filter((evidence) => evidence.signals.has(signal));
+    const concerned = all.filter((evidence) => evidence.signals.has(signal.subject));
     bySubject.set(signal.subject, concerned);
     for (const entry of signal.entries) entries.push(entry);
     if (pace.due()) await pace.rest();
@@ -134,14 +129,14 @@ async function joinBySession(view: View, signals: ThemeSignal[], all: Evidence[]
   return counts;
 }
 
-function itemOf(evidence: Evidence, hasLogs: boolean): LessonItem {
+function itemOf(view: View, evidence: Evidence, hasLogs: boolean): LessonItem {
   const { lesson, fired, followed, missed } = evidence;
   const holds: Record<Finding, boolean> = {
     not_helping: followed.size > 0,
     keywords_miss: hasLogs && (missed.size > 0 || (fired.size === 0 && evidence.hasOpenEntry)),
     works: fired.size > 0 && followed.size === 0,
   };
-  const signals = firstOf(evidence.signals, MOST_SIGNALS, (a, b) => b.count - a.count || byAge(a, b));
+  const signals = firstOf(evidence.signals.values(), MOST_SIGNALS, view.order("frequent"));
   return {
     path: safe(lesson.path),
     title: safe(lesson.title),
@@ -153,7 +148,7 @@ function itemOf(evidence: Evidence, hasLogs: boolean): LessonItem {
     entries: evidence.entries,
     without_session: evidence.withoutSession,
     theme_ids: evidence.themes.map(({ id }) => id),
-    signals: signals.map(({ shortId, subject }) => ({ id: shortId, summary: subject.summary })),
+    signals: signals.map((signal) => ({ id: view.shortId(signal), summary: signal.subject.summary })),
   };
 }
 
@@ -162,23 +157,37 @@ const urgencyOf = ({ findings: [first] }: LessonItem) => (first ? FINDINGS.index
 /** A lesson can mend what the agent itself did wrong. */
 const teachability = ({ owners, kind }: Theme) => Number(owners.includes("self")) + Number(kind === "model");
 
-export async function reviewLessons(view: View, settings: Settings["lessons"], now: number): Promise<LessonsReport> {
+export async function reviewLessons(
+  grouped: Themes,
+  view: View,
+  settings: Settings["lessons"],
+  now: number,
+): Promise<LessonsReport> {
   const problems: string[] = [];
   const firings = await readFirings(settings.firings, await readLessons(settings.dirs, problems), problems);
-  const themes = await findThemes(view);
-  const signals: ThemeSignal[] = [];
-  await eachSignal(view, (signal) => void signals.push(copyOf(view, signal)));
-  const evidence = await gather(view, signals, themes, firings.byLesson, problems);
+  const themes = (await grouped.open(view)).sort(costliestFirst);
+  const signals = view.signals();
+  const subjects = await onSubjectOf([...firings.byLesson.keys()], { themes: grouped, view, signals }, problems);
+  const evidence = await gather(subjects, view, themes, firings.byLesson);
   const counts = await joinBySession(view, signals, evidence);
 
   const taught = new Set(evidence.flatMap((one) => one.themes));
-  const candidates = themes.filter((theme) => theme.count > 1 && !taught.has(theme));
-  const first = firstOf(candidates, MOST_CANDIDATES, (a, b) => teachability(b) - teachability(a));
+  const candidates = themes.filter((theme) => (theme.count > 1 || theme.regressed) && !taught.has(theme));
+  const first = firstOf(
+    candidates,
+    MOST_CANDIDATES,
+    (a, b) => teachability(b) - teachability(a) || costliestFirst(a, b),
+  );
   return {
-    lessons: (await mapPaced(evidence, (one) => itemOf(one, firings.count > 0))).sort(
+    lessons: (await mapPaced(evidence, (one) => itemOf(view, one, firings.count > 0))).sort(
       (a, b) => urgencyOf(a) - urgencyOf(b) || b.followed - a.followed || b.missed - a.missed || b.fired - a.fired,
     ),
-    candidates: await mapPaced(first, (theme) => ({ theme: themeItem(theme, now), draft: draftLesson(theme, themes) })),
+    candidates: await Promise.all(
+      first.map(async (theme) => ({
+        theme: themeItem(view, theme, now),
+        draft: await draftLesson(view, theme, themes),
+      })),
+    ),
     candidate_count: candidates.length,
     firings: firings.count,
     unknown_firings: firings.unknown,

@@ -1,39 +1,39 @@
+import { firstOf } from "../backlog/rank.ts";
 import { DAY, NO_TIME } from "../text/time.ts";
-import { type Draft, draftIssue } from "./draft.ts";
-import type { Theme } from "./theme.ts";
+import type { Theme } from "../themes/theme.ts";
+import { costliestFirst } from "../themes/themes.ts";
 
-/** Why a theme falls below the line. */
+/** Why a theme falls below the line, in the order shown. */
 export const REASONS = {
-  filed: "already has an issue",
-  once: "minor, and seen only once",
-  stale: "not seen in the backlog's last 30 days",
   outranked: "costs less than the drafts",
+  stale: "not seen in the backlog's last 30 days",
+  once: "minor, and seen only once",
+  filed: "already has an issue",
 } as const;
 
 export type Reason = keyof typeof REASONS;
 
 export interface Plan {
-  drafts: { theme: Theme; draft: Draft }[];
-  below: { theme: Theme; reason: Reason }[];
+  /** Costliest first. */
+  worthFiling: Theme[];
+  /** In no order, since only a page of them is ever shown. */
+  below: Theme[];
+  reasonAgainst(theme: Theme): Reason;
 }
 
 const MOST_DRAFTS = 10;
 const STALE_AFTER = 30 * DAY;
 
-function reasonAgainst({ issueUrl, count, severity, lastSeen }: Theme, newest: number): Reason | undefined {
-  if (issueUrl) return "filed";
-  if (count === 1 && severity === "minor") return "once";
-  return lastSeen !== NO_TIME && newest - lastSeen > STALE_AFTER ? "stale" : undefined;
-}
-
-/** `themes` come costliest first. Age is counted from the newest entry, since agents that were idle prove no fix. */
+/** Age is counted from the newest entry, since agents that were idle prove no fix. */
 export function planFor(themes: readonly Theme[], now: number): Plan {
   const newest = themes.reduce((most, { lastSeen }) => (lastSeen > now ? most : Math.max(most, lastSeen)), NO_TIME);
-  const plan: Plan = { drafts: [], below: [] };
-  for (const theme of themes) {
-    const reason = reasonAgainst(theme, newest) ?? (plan.drafts.length < MOST_DRAFTS ? undefined : "outranked");
-    if (reason) plan.below.push({ theme, reason });
-    else plan.drafts.push({ theme, draft: draftIssue(theme) });
-  }
-  return plan;
+  const reasonAgainst = ({ issueUrl, count, severity, lastSeen, regressed, all }: Theme): Reason => {
+    if (issueUrl) return "filed";
+    if (count === 1 && severity === "minor" && !regressed && all.length === 1 && all[0]?.entries.length === 1)
+      return "once";
+    return lastSeen !== NO_TIME && newest - lastSeen > STALE_AFTER ? "stale" : "outranked";
+  };
+  const worthy = themes.filter((theme) => reasonAgainst(theme) === "outranked");
+  const worthFiling = firstOf(worthy, MOST_DRAFTS, costliestFirst);
+  return { worthFiling, below: themes.filter((theme) => !worthFiling.includes(theme)), reasonAgainst };
 }

@@ -11,7 +11,7 @@ export const GRAMMAR_WORDS = setOf(`
 
 /** Words with which any report says that something went wrong or could be better, whatever its subject. */
 export const COMPLAINT_WORDS = setOf(`
-  fail fails failed failing failure failures error errors problem issue cause causes caused causing forced forcing
+  fail fails failed failing failure failures error errors fault faults problem issue cause causes caused causing forced forcing
   prevent prevents prevented avoid avoids avoided help helps helped helper helpers fix fixes fixed workaround
   need needs needed require requires required requiring try tried trying attempt attempts attempted retry
   use uses used using make makes making made get gets got run runs ran running return returns returned

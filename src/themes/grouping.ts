@@ -2,7 +2,7 @@ import type { Occurrence, Signal, Subject } from "../backlog/signal.ts";
 import { compareAge } from "../backlog/tally.ts";
 import type { View } from "../backlog/view.ts";
 import { startPace } from "../pace.ts";
-import { mask } from "../text/secrets.ts";
+import { maskedStart } from "../text/secrets.ts";
 import { LONGEST_TEXT, termsOf, wordingOf } from "../text/terms.ts";
 import { NO_TIME } from "../text/time.ts";
 import type { Merges } from "./merges.ts";
@@ -157,7 +157,7 @@ export class Grouping {
   }
 
   #read(member: Member, detail: string): void {
-    const terms = termsOf(wholeReport(member.subject.summary, mask(detail.slice(0, 2 * LONGEST_TEXT))));
+    const terms = termsOf(wholeReport(member.subject.summary, maskedStart(detail, LONGEST_TEXT)));
     member.key = isCaptured(member) ? fieldsOf(member) : wordingOf(terms);
     this.#index.add(terms, !isCaptured(member));
   }

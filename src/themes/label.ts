@@ -1,5 +1,5 @@
 import { termsOf } from "../text/terms.ts";
-import { clausesOf, LABEL_LIMIT, phrasesOf, tidy, withoutTickets } from "./phrases.ts";
+import { clausesOf, LABEL_LIMIT, phrasesOf, tidy, withoutAsides, withoutTickets } from "./phrases.ts";
 import { isCut } from "./report.ts";
 
 /** A large theme is judged by this many of its summaries, and quoted from fewer still. */
@@ -71,7 +71,7 @@ export function labelOf(summaries: readonly string[]): Quote {
   let best = { phrase: "", from: 0, score: 0 };
   for (const from of spaced([...summaries.keys()], MOST_QUOTED)) {
     const summary = summaries[from] as string;
-    const text = withoutTickets(summary);
+    const text = withoutTickets(withoutAsides(summary));
     const clauses = clausesOf(text);
     for (const [place, clause] of clauses.entries()) {
       const isScene =

@@ -12,7 +12,9 @@ const BREAK =
   /[,;:.!?]\s+|[\n\r，；：。！？]|\s(?:[-=]+>|[-–—→]+)\s|\s\(|\)[,;:.]?(?:\s|$)(?<!\(\).{0,2})|\s(?:but|yet|so|because|which|while|although|even though)\s/;
 /** Only a short quotation holds a clause together; a long one is a message with clauses of its own. */
 const QUOTED_OR_BREAK = new RegExp(`${QUOTED.source}|${BREAK.source}`, "g");
-const QUOTE_MARKS = /["`“”]|(?<!\w)'|'(?!\w)/g;
+const QUOTE_MARKS = [/"/g, /`/g, /[“”]/g, /(?<![\w`])'|'(?!\w)/g];
+/** An aside would otherwise cut its clause in two. */
+const ASIDE = /\s\((?:[^()]|\(\))*\)/g;
 
 /** Words after which a new statement can begin, and words before which one is already complete. */
 const OPENS = /^(?:and|then|that|when|if|since|until|unless)$/;
@@ -54,16 +56,20 @@ export function* phrasesOf(clause: string, isCutShort: boolean): Iterable<{ phra
 /** Drops what tied a phrase to its sentence, such as a quote mark with no partner. */
 export function tidy(phrase: string): string {
   const bare = phrase.replace(/^(?:but|so|[-=]+>|[-–—→]) /i, "").replace(/(?<=\S)\([^)]*$|[,;:.]+$/, "");
-  const marks = bare.match(QUOTE_MARKS) ?? [];
-  return marks.length % 2 ? bare.replace(QUOTE_MARKS, "") : bare;
+  return QUOTE_MARKS.reduce(
+    (text, marks) => ((text.match(marks)?.length ?? 0) % 2 ? text.replace(marks, "") : text),
+    bare,
+  );
 }
 
 /** "#12", "app#12", "ENG-431" and "g13-029", but not the names of standards and models. */
 const TICKET = String.raw`(?:[\w./-]{0,80}#\d+|(?!(?:UTF|UCS|SHA|ISO|AES|RSA|RFC|PEP|CVE|GPT|HTTP|TLS)-)[A-Z]{2,10}-\d+|[a-z]\d\d-\d{3})`;
 const TICKETS = new RegExp(
-  String.raw`(?:^|\s)(?:(?:in|on|for|of|from) )?[([]?(?:(?:[Ii]ssue|[Tt]icket) )?${TICKET}(?:'s)?[)\]]?(?:(?<=^\S+):| [-–—](?<=^\S+ .))?(?![\w-]|\.\w)`,
+  String.raw`(?:^|\s)(?:(?:in|on|for|of|from) )?(?:[([]${TICKET}[)\]]|(?:(?:[Ii]ssue|[Tt]icket) )?${TICKET}(?:'s)?)(?:(?<=^\S+):| [-–—](?<=^\S+ .))?(?![\w-]|\.\w)`,
   "g",
 );
 
 /** A ticket number says where a problem was met once, and is out of date by the second time. */
 export const withoutTickets = (text: string): string => text.replace(TICKETS, "").trim() || text;
+
+export const withoutAsides = (text: string): string => text.replace(ASIDE, "");

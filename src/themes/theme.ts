@@ -5,7 +5,7 @@ import { DAY, NO_TIME } from "../text/time.ts";
 import { labelOf, type Quote } from "./label.ts";
 
 const MAJOR_WEIGHT = 3;
-const HALF_LIFE = 7 * DAY;
+const HALF_LIFE = 21 * DAY;
 
 export interface ThemeName {
   /** "t" and eight or more hex digits, to show and type. */
@@ -39,7 +39,7 @@ export class Theme implements ThemeName {
   /** The entries of `signals`. */
   readonly count: number = 0;
   readonly cost: number;
-  /** Ranks by cost, with each entry's share halved for every week of its age. The order never changes by itself. */
+  /** Ranks by cost, with each entry's share halved for every three weeks of its age. The order never changes by itself. */
   readonly heat: number;
   readonly severity: Severity;
   /** That of most of its entries. */

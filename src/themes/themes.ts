@@ -134,6 +134,13 @@ export class Themes {
     return [...groups].flatMap((group) => (group && this.#themeOf(view, group)) ?? []);
   }
 
+  /** Each signal or theme that an id can name, as its signals. */
+  async named(view: View, id: string): Promise<(readonly Signal[])[]> {
+    if (!/^t/i.test(id)) return view.withId(id).map((signal) => [signal]);
+    await this.ready();
+    return this.withId(view, id).map(({ all }) => all);
+  }
+
   /** Every theme in view, open or not, in no order. Given some signals, their themes, with figures of those alone. */
   async all(view: View, chosen?: readonly Signal[]): Promise<Theme[]> {
     await this.ready();

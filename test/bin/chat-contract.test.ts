@@ -132,7 +132,10 @@ describe.each(Object.entries(PLATFORMS))("only on %s", (name, open) => {
     const { operator, viewer, stranger } = chat.users;
     const refused = (await chat.command("", stranger)).text;
     expect([refused.includes(`operators: [${stranger}]`), refused.includes("truncates")]).toEqual([true, false]);
-    expect(await chat.command("", viewer)).toMatchObject({ text: expect.stringContaining("truncates"), buttons: [] });
+    expect(await chat.command("", viewer)).toMatchObject({
+      text: expect.stringContaining("truncates"),
+      buttons: [{ label: expect.stringContaining("Details") }],
+    });
 
     const [first] = (await chat.command("")).buttons;
     for (const user of [viewer, stranger])

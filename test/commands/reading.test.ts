@@ -24,8 +24,10 @@ describe("/friction", () => {
       `${JSON.stringify({ timestamp: "2026-01-01", message: "often\nmore", workspace: "/w/b" })}\n`,
     );
     const answer = await (await openProduct(home)).say("");
-    expect(answer.text).toMatch(/^14 open signals · 17 occurrences · 1 major\n[\s\S]*4 more: \/friction list$/);
-    expect(titles(answer)).toEqual(["bad", "often", ...many(8, (n) => `rare ${11 - n}`)]);
+    expect(answer.text).toMatch(
+      /^14 open signals · 17 occurrences · 1 major\n[\s\S]*4 more: \/friction list\nKeeps coming back/,
+    );
+    expect(titles(answer).slice(0, 10)).toEqual(["bad", "often", ...many(8, (n) => `rare ${11 - n}`)]);
     expect(answer.rows[1]).toMatchObject({ count: 4, notes: ["a, b", expect.stringMatching(/ago$/)] });
   });
 

@@ -2,7 +2,7 @@ import type { DigestData, Totals } from "../../../commands/insight/data.ts";
 import { SECOND, showDuration } from "../../../src/text/time.ts";
 import { number } from "../../../src/text/words.ts";
 import { useData } from "../api/use-answer.ts";
-import { change, type Route, route } from "../shell/route.ts";
+import { change, type Route, route, toSignals } from "../shell/route.ts";
 import { useStore } from "../store.ts";
 import { Segments } from "../ui/choice.tsx";
 import { Link } from "../ui/link.tsx";
@@ -27,6 +27,21 @@ const FIGURES: { name: keyof Totals; label: string; show(value: number): string 
   { name: "median_seconds_to_resolve", label: "Median time to resolve", show: (value) => showDuration(value * SECOND) },
 ];
 
+const HAPPENINGS = [
+  ["new", "New"],
+  ["regressed", "Regressed"],
+  ["resolved", "Resolved"],
+] as const;
+
+type Active = DigestData["themes"][number];
+
+const activeLink = (theme: Active): Linked => ({ ...themeLink(theme), count: theme.in_period });
+
+const worseLink = (theme: Active): Linked => ({
+  ...activeLink(theme),
+  summary: `${theme.label} (up from ${number(theme.in_previous)} to ${number(theme.in_period)})`,
+});
+
 export function DigestPage() {
   const { period } = useStore(route);
   const asked = useData<DigestData>(`digest ${period || "7d"}`);
@@ -39,30 +54,32 @@ export function DigestPage() {
       <Answered asked={asked}>
         {(digest) => (
           <div class="sheet">
+            {digest.worse.length > 0 && <Section title="Got worse" signals={digest.worse.map(worseLink)} />}
             <dl class="figures">
               {FIGURES.map((figure) => (
                 <Figure key={figure.name} digest={digest} {...figure} />
               ))}
             </dl>
-            <Section
-              title="Top themes"
-              all={{ view: "themes" }}
-              signals={digest.themes.map((theme) => ({ ...themeLink(theme), count: theme.in_period }))}
-            />
+            <Section title="Top themes" signals={digest.themes.map(activeLink)} />
             <Section
               title="Waiting for a human"
               all={{ owner: "operator" }}
               total={digest.queue.waiting}
               signals={digest.queue.oldest.map((signal) => ({ ...signal, time: signal.first_seen }))}
             />
-            <Section title="New" total={digest.totals.new} signals={digest.new} />
-            <Section
-              title="Regressed"
-              all={{ is: "regressed" }}
-              total={digest.totals.regressed}
-              signals={digest.regressed}
-            />
-            <Section title="Resolved" total={digest.totals.resolved} signals={digest.resolved} />
+            {HAPPENINGS.map(([name, title]) => (
+              <Section
+                key={name}
+                title={title}
+                all={
+                  digest.signal_ids[name].length === digest.totals[name]
+                    ? toSignals(digest.signal_ids[name])
+                    : undefined
+                }
+                total={digest.totals[name]}
+                signals={digest[name]}
+              />
+            ))}
           </div>
         )}
       </Answered>

@@ -45,11 +45,11 @@ async function scheduled() {
     },
   };
   const channels = ["a", "b"].map((name) => ({ name, channel: name, notifier }));
-  const scheduleOf = ({ core, view }) =>
+  const scheduleOf = ({ core }) =>
     new DigestSchedule(
       core,
       () => channels,
-      (period) => digestPost(view, period),
+      (period) => digestPost(core, period),
     );
   const schedule = scheduleOf(product);
   return { ...product, posts, failures, schedule, another: async () => scheduleOf(await product.open()) };

@@ -19,10 +19,10 @@ async function open(path) {
 
 async function snapshot({ store, view }) {
   await store.refresh();
-  const { worst, ...totals } = view.overview();
+  const totals = view.overview();
   const { entries, skipped, skippedCount } = store.health();
   const items = await itemsOf(view, view.signals().sort(view.order()));
-  return { totals, worst: worst.map(({ subject }) => subject.id), items, entries, skipped, skippedCount };
+  return { totals, items, entries, skipped, skippedCount };
 }
 
 // Few values for each field, so that equal times and identical lines are common.
