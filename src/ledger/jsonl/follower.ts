@@ -8,7 +8,7 @@ import type { Change } from "../store.ts";
 import { ANCHOR_BYTES, Layout } from "./layout.ts";
 
 /** File times tick coarsely, so two writes this close together can leave the same ones. */
-const CLOCK_TICK_MS = 25;
+export const CLOCK_TICK_MS = 25;
 
 export interface FollowerOptions {
   onChange(change: Pick<Change, "put" | "gone">): void;

@@ -11,7 +11,7 @@ import { amendFile } from "./amend-file.ts";
 import { appendLines } from "./append.ts";
 import { archivePath, moveToArchive } from "./archive.ts";
 import { Editor } from "./editor.ts";
-import { Follower } from "./follower.ts";
+import { CLOCK_TICK_MS, Follower } from "./follower.ts";
 import type { Layout } from "./layout.ts";
 import { takeInLeftovers } from "./leftovers.ts";
 import { TORN } from "./line.ts";
@@ -63,7 +63,9 @@ export class JsonlStore implements Store {
     this.#listener = listener;
     await this.#look();
     // With nothing to compare it to, only its shape and age can say that a file is in the middle of a trim.
-    const deadline = Math.min(this.health().changedAt, Date.now()) + this.#options.stallMs / 2;
+    const { mtimeMs = 0, birthtimeMs = 0 } = this.#follower.file ?? {};
+    const isNew = mtimeMs - birthtimeMs < CLOCK_TICK_MS;
+    const deadline = isNew ? 0 : Math.min(mtimeMs, Date.now()) + this.#options.stallMs / 2;
     for (; this.#looksUnfinished && Date.now() < deadline; await this.#look()) await sleep(20);
     this.arrival = "live";
     if (this.#follower.layout) await takeInLeftovers(this).catch((error) => this.#options.log.warn(messageOf(error)));

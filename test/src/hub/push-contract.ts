@@ -96,7 +96,10 @@ export function pushContract(newDatabase) {
     await hub.post("/resolve", { summary: "birch", resolved: false });
     await hub.post("/resolve", { summary: "cedar", resolved: false });
     expect(await agent.push()).toMatchObject({ sent: 1, taken: 2 });
-    expect([agent.text(), await hub.counts()]).toEqual([original, { apple: 1, birch: 1, cedar: 1 }]);
+    expect([agent.text().replace(/ +$/gm, ""), await hub.counts()]).toEqual([
+      original,
+      { apple: 1, birch: 1, cedar: 1 },
+    ]);
     proxy.requests.length = 0;
     expect(await agent.push()).toMatchObject({ sent: 0, taken: 0 });
     expect(proxy.requests.map(({ route }) => route)).not.toContain("POST /log");

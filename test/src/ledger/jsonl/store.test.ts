@@ -14,7 +14,7 @@ import {
   writeSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { JsonlStore } from "../../../../src/ledger/jsonl/store.ts";
 import { memoryLog } from "../../../support/core.ts";
 import { jsonLines, line, makeHome, put, replace } from "../../../support/home.ts";
@@ -215,6 +215,19 @@ describe("following rewrites", () => {
       expect(await summaries()).toEqual(["b", "c", "d"]);
       expect(changes.slice(1).map(({ put, gone }) => [put.length, gone.length])).toEqual([[0, 1]]);
     }
+  });
+
+  it("waits for a stalled trim when it has nothing to compare the file to", async () => {
+    const home = makeHome();
+    const text = line("a") + line("b");
+    home.append(text);
+    await vi.waitUntil(() => Date.now() - statSync(home.ledger).mtimeMs > 50);
+    writeFileSync(home.ledger, text.slice(0, 20));
+    const store = storeAt(home.ledger, { stallMs: 60_000 });
+    const following = followStore(store);
+    await vi.waitUntil(() => store.health().exists);
+    home.append(text.slice(20));
+    expect((await following).changes).toMatchObject([{ arrival: "history", put: { length: 2 } }]);
   });
 
   it("follows a folder that is deleted and restored", async () => {
