@@ -50,8 +50,7 @@ export async function follow(
     paths,
     settings,
   );
-  const count = (file: LedgerFile) => countEntries(file, paths, dryRun);
-  const [usual, deeper] = [await Promise.all(found.map(count)), await Promise.all(deep.map(count))];
+  const [usual, deeper] = [await countAll(found, paths, dryRun), await countAll(deep, paths, dryRun)];
   const logs = [...usual, ...deeper.filter(hasEntries)].sort((a, b) => a.path.localeCompare(b.path));
   const unreadable = usual.find((one) => targets.includes(one.path) && !hasEntries(one) && one.problems.length > 0);
   if (unreadable)
@@ -110,7 +109,19 @@ function filesOf(targets: string[], paths: Paths, settings: Settings): LedgerFil
 
 const hasEntries = ({ open, resolved }: Counted) => open + resolved > 0;
 
-async function countEntries(file: LedgerFile, paths: Paths, keepsNothing = false): Promise<Counted> {
+/** Enough at once to hide the waits for the disk, and few enough to hold little text in memory. */
+const AT_ONCE = 8;
+
+async function countAll(files: LedgerFile[], paths: Paths, dryRun = false): Promise<Counted[]> {
+  const counted: Counted[] = [];
+  for (let start = 0; start < files.length; start += AT_ONCE) {
+    const some = files.slice(start, start + AT_ONCE);
+    counted.push(...(await Promise.all(some.map((file) => countEntries(file, paths, dryRun)))));
+  }
+  return counted;
+}
+
+async function countEntries(file: LedgerFile, paths: Paths, keepsNothing: boolean): Promise<Counted> {
   const store = openStore(file, { state: paths.state, clock: Date.now, log: plainLog(), keepsNothing });
   const counts = { open: 0, resolved: 0 };
   await store.follow(({ put }) => {

@@ -3,7 +3,7 @@ import { repositoryOf } from "../files/repository.ts";
 import { frictionLine } from "../ledger/compose.ts";
 import { REASON_LIMIT, type Stamp } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
-import { clipCodePoints } from "../text/clip.ts";
+import { clipCodePoints, firstLine } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import { DAY, formatTime, HOUR, NO_TIME, parseTime } from "../text/time.ts";
 import type { SourceLog } from "./logs.ts";
@@ -106,7 +106,7 @@ export class Reconciliation {
     for (const [id] of old) {
       const known = present.has(id) ? undefined : this.#known.get(id);
       if (!known) continue;
-      const letters = lettersOf(known.summary);
+      const letters = lettersOf(uncutSummary(known));
       const start = letters.slice(0, SHARED_START);
       lost.get(start)?.push({ id, letters, hash: known.hash }) ?? lost.set(start, [{ id, letters, hash: known.hash }]);
       byHash.set(known.hash, id);
@@ -148,7 +148,7 @@ export class Reconciliation {
     };
     this.#put(id, {
       ...first,
-      ...(keepsText ? known : { hash, ...wording(report, known?.summary, id, first) }),
+      ...(keepsText ? known : { hash, line: lineOf(report, known && uncutSummary(known), id, first) }),
       type: "report",
       names: isNamed && known ? known.names : [...(known?.names ?? []), name],
       wasInMain: isMain || (known?.wasInMain ?? false),
@@ -198,15 +198,20 @@ interface Place {
 const hashOf = ({ ts, summary, detail, severity, tags, harness, issueUrl }: SourceReport) =>
   hashText([ts, summary, detail, severity, tags, harness, issueUrl].join("\0"));
 
+/** A summary that was cut opens the detail in full. */
+const uncutSummary = ({ line: { summary, detail } }: KnownReport) =>
+  summary.endsWith("…") && detail.startsWith(summary.slice(0, -1)) ? firstLine(detail) : summary;
+
 /** A summary names its signal, so it stays as it was while the report still starts with it. */
-function wording(
+function lineOf(
   report: SourceReport,
   old: string | undefined,
   id: string,
   first: Pick<KnownReport, "time" | "branch">,
 ) {
   const { severity, tags, harness, issueUrl } = report;
-  let [summary, detail] = [mask(report.summary), report.detail];
+  let { summary, detail } = report;
+  if (old) summary = mask(summary);
   if (old && lettersOf(summary + mask(detail)).startsWith(lettersOf(old))) {
     if (lettersOf(summary).length > lettersOf(old).length) {
       detail = paragraphs([summary.startsWith(old) ? flatten(summary.slice(old.length)) : summary, detail]);
@@ -214,5 +219,5 @@ function wording(
     summary = old;
   }
   const line = frictionLine({ id, summary, detail, severity, tags, harness, branch: first.branch }, first.time);
-  return { summary, line: { ...JSON.parse(line), issue_url: issueUrl } };
+  return Object.assign(JSON.parse(line), { issue_url: issueUrl });
 }

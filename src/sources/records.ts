@@ -15,12 +15,10 @@ export interface KnownReport {
   names: string[];
   /** Of the report as it was last read. */
   hash: number;
-  /** Uncut, unlike the line's. */
-  summary: string;
   time: number;
   branch?: string;
   /** Its fields as a ledger line. */
-  line: Record<string, unknown>;
+  line: { summary: string; detail: string; issue_url?: string };
   isBackfill: boolean;
   /** Once it has been in the main checkout, a worktree that still has it does not keep it open. */
   wasInMain: boolean;
@@ -59,7 +57,11 @@ export type LogRecords = ReadonlyMap<string, LogRecord>;
 
 export const decidedKey = (entryId: string): string => `decided ${entryId}`;
 
-export const hexHash = (text: string, seed = 0): string => hashText(text, seed).toString(16).padStart(14, "0");
+/** In two halves, since a number past 32 bits takes several times as long to print. */
+export function hexHash(text: string, seed = 0): string {
+  const hash = hashText(text, seed);
+  return [hash / 2 ** 28, hash % 2 ** 28].map((half) => (half | 0).toString(16).padStart(7, "0")).join("");
+}
 
 export const logsFolder = (state: string): string => join(state, "logs");
 

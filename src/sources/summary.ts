@@ -1,5 +1,5 @@
 /** A paragraph as one line, however it was wrapped. */
-export const flatten = (text: string): string => text.replace(/\s+/g, " ").trim();
+export const flatten = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 
 // Four words come first, so that "1." or "e.g." is not taken for a sentence.
 const SENTENCE = /^(?:\S+ ){3}.*?(?<!\b(?:e\.g|i\.e|vs|etc|cf)|\.\.| )[.!?]["”)]?(?= )|^[^。]+。/;

@@ -68,13 +68,14 @@ export const plain = (text: string): string =>
     (_, code, link) => code ?? link ?? "",
   );
 
+/** Of its start, which is enough to tell a few words from many. */
 export const wordCount = (text: string): number =>
-  text.match(/[\p{sc=Han}]{2}|[^\s\p{sc=Han}]*[\p{L}\p{N}]\S*/gu)?.length ?? 0;
+  text.slice(0, 400).match(/[\p{sc=Han}]{2}|[^\s\p{sc=Han}]*[\p{L}\p{N}]\S*/gu)?.length ?? 0;
 
 export const DONE_SECTION =
-  /^\W*(?:recently |already )?(?:resolved|closed|done|fixed|archived?|completed?|addressed|swept|shipped|won['’]?t ?fix)(?: (?:entries|items|issues|papercuts|frictions?|points|log))*(?:\W*$| ?[(/&—–-]| and | in | on )/i;
+  /^\W{0,9}(?:recently |already )?(?:resolved|closed|done|fixed|archived?|completed?|addressed|swept|shipped|won['’]?t ?fix)(?: (?:entries|items|issues|papercuts|frictions?|points|log))*(?:\W*$| ?[(/&—–-]| and | in | on )/i;
 export const OPEN_SECTION =
-  /^\W*(?:(?:open|active|current|unresolved|outstanding|pending|new|inbox|backlog|entries|items|issues|log|papercuts|frictions?|points)\b\W*)+(?:\(.*\))?$/i;
+  /^(?=.{0,100}$)\W*(?:(?:open|active|current|unresolved|outstanding|pending|new|inbox|backlog|entries|items|issues|log|papercuts|frictions?|points)\b\W*)+(?:\(.*\))?$/i;
 
 export const isStateOrDay = (heading = "") =>
   DONE_SECTION.test(heading) || OPEN_SECTION.test(heading) || dateIn(heading) !== undefined;

@@ -111,7 +111,8 @@ function doneOf(block: Block, head: ReturnType<typeof titleOf>, headings: string
     type === "code" ? [] : [flatten(text), ...children.flatMap(textOf)];
   const text = plain(textOf(block).join("\n"));
   // Code can quote the word, but the reason keeps its code.
-  const at = DONE_NOTE.exec(text.replace(/`[^`\n]*`/g, (code) => "_".repeat(code.length)));
+  const at =
+    /resolved|fixed/i.test(text) && DONE_NOTE.exec(text.replace(/`[^`\n]*`/g, (code) => "_".repeat(code.length)));
   const note =
     at && (head.box !== " " || /^[A-Z]{5}/.test(at[0])) ? text.slice(at.index, at.index + at[0].length) : undefined;
   const section = headings.find((heading) => DONE_SECTION.test(heading));
@@ -148,11 +149,11 @@ function distinct(reports: SourceReport[]): SourceReport[] {
   });
 }
 
-const SEEN_AGAIN = new RegExp(`seen again\\W{0,6}(?:on )?((?:${ANY_DATE.source}(?:,| and|;)? ?)+)`, "gi");
+const SEEN_AGAIN = new RegExp(`seen\\s+again\\W{0,9}(?:on\\s+)?((?:${ANY_DATE.source}(?:,|\\s+and|;)?\\s*)+)`, "gi");
 
 /** Each dated "seen again" is one more occurrence, which is open if it came after the fix. */
 function occurrences(report: SourceReport): SourceReport[] {
-  const lists = Array.from(flatten(report.detail).matchAll(SEEN_AGAIN), (match) => match[1] ?? "");
+  const lists = Array.from(report.detail.matchAll(SEEN_AGAIN), (match) => match[1] ?? "");
   const dates = new Set(lists.flatMap((list) => list.match(new RegExp(ANY_DATE, "g")) ?? []).map(dateIn));
   const { id, done } = report;
   const again = (ts = "") => ({

@@ -20,7 +20,7 @@ import type { Block } from "./outline.ts";
 import { titleOf } from "./title.ts";
 
 const NOT_ENTRIES =
-  /^\W*(?:\d+\W+)?(?:(?:\w+ )?(?:format|template|legend|instructions|conventions|rules|guidelines|summary|takeaways|scale)|how (?:to|this|it)\b.*|when to\b.*|what (?:to log|belongs|goes|counts|worked|went well|works)\b.*|usage|purpose|about|overview|introduction|conclusions?|tl;dr|(?:table of )?contents|index|examples?|next steps|references|see also)\W*(?:\(.*\))?$/i;
+  /^(?=.{0,100}$)\W*(?:\d+\W+)?(?:(?:\w+ )?(?:format|template|legend|instructions|conventions|rules|guidelines|summary|takeaways|scale)|how (?:to|this|it)\b.*|when to\b.*|what (?:to log|belongs|goes|counts|worked|went well|works)\b.*|usage|purpose|about|overview|introduction|conclusions?|tl;dr|(?:table of )?contents|index|examples?|next steps|references|see also)\W*(?:\(.*\))?$/i;
 const PLACEHOLDER =
   /YYYY-MM|^\W*(?:<[^<>]+>|\[(?:short |brief )?(?:title|date|description)\])\W*$|^\W*(?:none|nothing)\b.{0,20}$/i;
 
@@ -76,7 +76,7 @@ export function unitsOf(root: Block): Unit[] {
       if (block.type === "section") {
         const heading = plain(block.text);
         if (NOT_ENTRIES.test(heading)) continue;
-        const isTitle = parent === root && block === root.children.find(({ type }) => type === "section");
+        const isTitle = parent === root && block === sections[0];
         if ((isTitle && namesLog(heading)) || isGroup(block, isAmongReports)) {
           // The date in a document's title is not that of the entries that are added later.
           visit(block, isTitle && namesLog(heading) ? headings : [...headings, heading]);
