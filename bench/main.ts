@@ -12,6 +12,7 @@ import { hub } from "./groups/hub.ts";
 import { scan } from "./groups/scan.ts";
 import { alert, memory, platforms, start } from "./groups/server.ts";
 import { soak } from "./groups/soak.ts";
+import { sources } from "./groups/sources.ts";
 import { themes, written } from "./groups/themes.ts";
 import { figure, type Group, judge } from "./measure.ts";
 import { readLabelled, themeQuality } from "./theme-quality.ts";
@@ -31,6 +32,7 @@ const GROUPS: Record<string, Group> = {
   themes,
   written,
   hub,
+  sources,
   fuzz,
   soak,
   growth,
