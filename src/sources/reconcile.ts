@@ -73,10 +73,7 @@ export class Reconciliation {
     const old = before?.sightings ?? [];
     const ids = this.#identify(reports, old);
 
-    // Editors end a file with a line break, so one that has lost that, and the end of its last report, was cut short.
-    const [lastId] = old.reduce<Sighting | []>((last, one) => (one[1] >= (last[1] ?? 0) ? one : last), []);
-    const hasLast = () => reports.some((report) => hashOf(report) === this.#known.get(lastId ?? "")?.hash);
-    if (before && lastId && (size === 0 || (endsMidLine && size < before.wholeSize && !hasLast()))) {
+    if (before && this.#isCutShort(file, before, reports, endsMidLine)) {
       const cause = "the file stops short here, as if half-saved, so nothing in it is resolved for now";
       return { ...before, version, skipped: [{ line: reports.at(-1)?.line ?? 1, cause }] };
     }
@@ -94,7 +91,20 @@ export class Reconciliation {
     });
     // What an unsure file said before stands, and it can only add to that.
     const kept = isWhole ? sightings : [...new Map([...sightings, ...old].map((one) => [one[0], one])).values()];
-    return { version, wholeSize: endsMidLine ? 0 : size, skipped, sightings: kept };
+    return { version, size, endsMidLine, skipped, sightings: kept };
+  }
+
+  /** Whether the file has shrunk to nothing, or to a point within a line that was not its end. */
+  #isCutShort({ size }: LogFile, before: FileRead, reports: SourceReport[], endsMidLine: boolean): boolean {
+    if (!endsMidLine || size >= before.size || before.sightings.length === 0) return false;
+    const inOrder = (a: { line: number }, b: { line: number }) => a.line - b.line;
+    const old = before.sightings.map(([id, line]) => ({ line, hash: this.#known.get(id)?.hash })).sort(inOrder);
+    const now = reports.toSorted(inOrder).map(hashOf);
+    if (now.includes(old.at(-1)?.hash ?? 0)) return false;
+    // Where the author never ends the file with a line break, only a report that was itself cut gives it away.
+    return (
+      size === 0 || !before.endsMidLine || (now.length < old.length && !old.some(({ hash }) => hash === now.at(-1)))
+    );
   }
 
   /** The entry id of each report. One that is new to us may be one that the file has just lost, with a note added. */

@@ -43,8 +43,9 @@ export interface Copy {
 
 export interface FileRead {
   version: string;
-  /** Its size when it was last whole, if it ended in a line break then. */
-  wholeSize: number;
+  /** These two are of the last time that it was not cut short. */
+  size: number;
+  endsMidLine: boolean;
   skipped: SkippedLine[];
   sightings: Sighting[];
 }

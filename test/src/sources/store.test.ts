@@ -141,6 +141,14 @@ describe("the source resolves", () => {
     expect(log.store.health().skippedCount).toBe(0);
   });
 
+  test("the same where the file never ends in a line break, and its last entry can still be removed", async () => {
+    const log = await follow((TITLE + LINT + SEED + PORT).trim());
+    log.write(TITLE + LINT + SEED.slice(0, 30));
+    expect(await log.states()).toEqual(["open", "open", "open"]);
+    log.write((TITLE + LINT + SEED).trim());
+    expect(await log.states()).toEqual(["open", "open", REMOVED]);
+  });
+
   test("nothing from a file with conflict markers, which may still add", async () => {
     const log = await follow(TITLE + LINT + SEED);
     log.write(`${TITLE}<<<<<<< HEAD\n${LINT.replace("- ", "- [x] ")}=======\n${PORT}>>>>>>> other\n`);
