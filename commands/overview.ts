@@ -52,7 +52,9 @@ export const overview: Command<true> = {
       rows(recurring.map((theme) => themeRow(theme, now, detailsAction(theme)))),
       !isGrouped && recurring.length === 0 && note("Themes are still being grouped."),
       !health.some(({ exists, error }) => exists || error) &&
-        text("No ledger exists yet. Connect an agent with friction setup, or try friction demo."),
+        text(
+          "No ledger exists yet. Connect an agent with friction setup, read your logs with friction follow, or try friction demo.",
+        ),
       skippedWarning(context),
     ];
     const data = context.json
