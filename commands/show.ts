@@ -1,11 +1,11 @@
 import { type Item, itemsOf } from "../src/backlog/list.ts";
-import { placesOf } from "../src/backlog/places.ts";
-import { timelineOf } from "../src/backlog/timeline.ts";
+import { type Places, placesOf } from "../src/backlog/places.ts";
+import { type TimelineEvent, timelineOf } from "../src/backlog/timeline.ts";
 import { MOST_SIGNALS } from "../src/insight/theme-item.ts";
 import { OWNER_GUIDE } from "../src/ledger/owners.ts";
 import { placeFacts } from "../src/ledger/place.ts";
 import { actions, code, facts, note, reply, rows } from "../src/reply.ts";
-import { formatTime, NO_TIME } from "../src/text/time.ts";
+import { ago, formatTime, NO_TIME, showTime } from "../src/text/time.ts";
 import { number, plural, someOf } from "../src/text/words.ts";
 import type { Command } from "./command.ts";
 import { anyId, isThemeId } from "./grammar.ts";
@@ -16,6 +16,13 @@ import { signalWithId, themeWithId } from "./target.ts";
 import { detailsAction } from "./theme-rows.ts";
 
 const EVENTS_SHOWN = 10;
+
+export interface ShowData extends Item {
+  places: Places;
+  theme_id: string;
+  merged_with: string[];
+  timeline: (Omit<TimelineEvent, "time"> & { at: string })[];
+}
 
 export const show: Command<string> = {
   name: "show",
@@ -66,7 +73,7 @@ export const show: Command<string> = {
         rows(
           timeline.slice(-EVENTS_SHOWN).map(({ what, time, by, reason }) => ({
             title: `${what}${by && ` by ${by}`}${reason && `: ${reason}`}`,
-            notes: [when(time, now)],
+            notes: time === NO_TIME ? [] : [showTime(time), ago(time, now)],
           })),
         ),
         actions(
@@ -82,7 +89,7 @@ export const show: Command<string> = {
         theme_id: theme?.id ?? "",
         merged_with: merged.slice(0, MOST_SIGNALS),
         timeline: timeline.map(({ time, ...event }) => ({ at: time === NO_TIME ? "" : formatTime(time), ...event })),
-      },
+      } satisfies ShowData,
     );
   },
 };

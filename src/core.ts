@@ -142,7 +142,9 @@ export class Core {
   /** What makes the backlog incomplete or the settings stale, for showing beside an answer. */
   problems(): string[] {
     const ledgers = this.backlog.ledgers.map(({ store }) => store.health().error);
-    return [...ledgers, this.config.problem, this.majorCopies.problem, this.historyProblem].filter(
+    // A database that is away is named once, by its ledger.
+    const history = this.#database && ledgers[0] ? undefined : this.historyProblem;
+    return [...ledgers, this.config.problem, this.majorCopies.problem, history].filter(
       (problem) => problem !== undefined,
     );
   }

@@ -35,7 +35,9 @@ export function timelineOf({ subject, entries }: Signal, history?: History): Tim
   const events = [...listed.values()].map((decision): TimelineEvent => {
     if (decision.type === "resolve") stamps.delete(decision.at);
     const undone = decision.type === "undo" && listed.get(decision.undoes);
-    const what = undone ? `Undid the ${undone.type}` : traitsOf(decision).describe(decision);
+    const what = undone
+      ? `${undone.type.replace(/^./, (first) => first.toUpperCase())} undone`
+      : traitsOf(decision).describe(decision);
     return { type: decision.type, what, time: decision.time, by: decision.by, reason: decision.reason ?? "" };
   });
   // A stamp that was made without the history has no place in its order, so it goes by its date.

@@ -36,7 +36,7 @@ test("show gives a timeline of who did what and why, from every process", async 
     ["Unmuted", "terminal:bob", ""],
     ["Resolved", "terminal:tester", "grew it"],
     ["Reopened", "terminal:bob", ""],
-    ["Undid the reopen", "terminal:bob", ""],
+    ["Reopen undone", "terminal:bob", ""],
   ]);
   const show = `show ${signal("disk is full").subject.id}`;
   expect((await say(show)).text).toContain("Resolved by terminal:tester: grew it");

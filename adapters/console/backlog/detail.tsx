@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import type { FileData } from "../../../commands/insight/data.ts";
+import type { ShowData } from "../../../commands/show.ts";
 import { number } from "../../../src/text/words.ts";
-import { useData } from "../api/use-answer.ts";
+import { command } from "../api/client.ts";
+import { useAnswer, useData } from "../api/use-answer.ts";
 import { IssueLinks } from "../insight/issue.tsx";
 import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
@@ -9,7 +11,7 @@ import { Facts } from "../ui/facts.tsx";
 import { exactTime } from "../ui/marks.tsx";
 import { cutNotice, prettyJson } from "./detail-text.ts";
 import type { Signal } from "./listing.ts";
-import { usePlaceFacts } from "./places.tsx";
+import { placeFacts } from "./places.tsx";
 import { askReason } from "./reason.tsx";
 import type { Triage } from "./triage.ts";
 
@@ -21,7 +23,12 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
   const [detail, setDetail] = useState(signal.detail);
   const json = prettyJson(detail);
   const cut = cutNotice(detail, signal.source);
-  const places = usePlaceFacts(signal, triage !== undefined);
+  // A fleet member's signal is not ours to ask about.
+  const { value: shown } = useAnswer(`${signal.id} ${signal.count} ${signal.resolved_at} ${signal.muted}`, async () =>
+    triage ? (await command<ShowData | undefined>(`show id:${signal.id}`)).data : undefined,
+  );
+  const timeline = shown?.timeline ?? [];
+  const isToldAbove = timeline.length < 2 && timeline.every(({ type }) => type === "resolve");
   const { resolved_at, resolved_by, resolved_reason } = signal;
   return (
     <div class="detail">
@@ -42,12 +49,22 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
           "First seen": signal.count > 1 && exactTime(signal.first_seen),
           "Last seen": exactTime(signal.last_seen),
           Agents: agentCounts(signal.agents),
-          ...places,
+          ...placeFacts(shown?.places),
           Owner: signal.owners.join(", "),
           "Better tool": signal.suggest,
           Resolved: resolved_at && exactTime(resolved_at),
           [signal.regressed ? "Once resolved by" : "By"]: resolved_by,
           Reason: resolved_reason,
+          Timeline: !isToldAbove && (
+            <ol class="timeline">
+              {timeline.map(({ at, what, by, reason }, index) => (
+                <li key={index}>
+                  {`${what}${by && ` by ${by}`}${reason && `: ${reason}`} `}
+                  <span class="muted">{at && exactTime(at)}</span>
+                </li>
+              ))}
+            </ol>
+          ),
         }}
       />
       {triage && <DetailActions signal={signal} triage={triage} />}

@@ -1,11 +1,8 @@
 import type { ComponentChildren } from "preact";
 import type { Places } from "../../../src/backlog/places.ts";
 import { PLACE_ROWS } from "../../../src/ledger/place.ts";
-import { command } from "../api/client.ts";
-import { useAnswer } from "../api/use-answer.ts";
 import { type Route, route } from "../shell/route.ts";
 import { Link } from "../ui/link.tsx";
-import type { Signal } from "./listing.ts";
 
 const FILTERS: Partial<Record<keyof Places, keyof Route>> = { repo: "repo", tags: "tag", harness: "harness" };
 const MOST_SHOWN = 5;
@@ -13,11 +10,8 @@ const MOST_SHOWN = 5;
 /** Enough of a path to know it by. */
 export const lastParts = (path: string): string => path.split(/[\\/]/).slice(-2).join("/");
 
-/** Where a signal happened, as facts. A value that can be filtered by is a link. A fleet's signal has none to ask for. */
-export function usePlaceFacts({ id, count }: Signal, isOurs: boolean): Record<string, ComponentChildren> {
-  const { value: places } = useAnswer(`${id} ${count}`, async () =>
-    isOurs ? (await command<{ places?: Places }>(`show id:${id}`)).data?.places : undefined,
-  );
+/** Where a signal happened, as facts. A value that can be filtered by is a link. */
+export function placeFacts(places: Places | undefined): Record<string, ComponentChildren> {
   const rows = PLACE_ROWS.filter(({ key, label }) => label !== "" && places?.[key].length);
   return Object.fromEntries(rows.map(({ key, label }) => [label, listOf(places?.[key] ?? [], FILTERS[key])]));
 }

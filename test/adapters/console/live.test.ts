@@ -104,3 +104,13 @@ test("10,000 signals keep the page small, and can all be resolved and brought ba
   await expectText(page.getByRole("status"), "Reopened 10,000 signals");
   expect(await open()).toBe(10_000);
 });
+
+test("a signal's detail tells what was done to it", async () => {
+  const { page, home } = await openConsole([line("Flaky test")]);
+  await friction(home, ["resolve", "Flaky test", "reason:pinned the seed"]);
+  await friction(home, ["undo"]);
+  await button(page, "Flaky test").click();
+  await expectText(page.locator(".timeline li").first(), "pinned the seed");
+  await expectText(page.locator(".timeline li").last(), "Reopened by terminal:");
+  await page.screenshot({ path: "/tmp/history-shot.png" });
+});

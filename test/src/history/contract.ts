@@ -23,6 +23,14 @@ export function historyContract(newPlace) {
     expect(one.decisions.map(({ seq }) => seq)).toEqual([...Array(40).keys()]);
   });
 
+  test("a long history is read whole", async () => {
+    const { one, other } = await two();
+    const urls = Array.from({ length: 1200 }, (_, index) => `${"long ".repeat(20)}${index}`);
+    await one.record(urls.map((url) => link(url)));
+    await other.refresh();
+    expect([other.fold(URLS), other.damaged]).toEqual([urls, 0]);
+  });
+
   test("any text comes back as it was, and a decision recorded twice counts once", async () => {
     const { one, other } = await two();
     const decision = link("a\0\n\u2028\ud800é", { id: "same" });

@@ -48,7 +48,8 @@ export function machine(url, token) {
     ...home,
     api: client(url, token),
     cli: (...args) => friction(home, args),
-    text: () => readFileSync(home.ledger, "utf8"),
+    /** Without the spaces that a reopen leaves in place of a stamp. */
+    text: () => readFileSync(home.ledger, "utf8").replace(/ +$/gm, ""),
     resolved: () => home.entries().flatMap(({ summary, resolved_at }) => (resolved_at ? [summary] : [])),
     async push() {
       const pusher = await pusherFor(home);
