@@ -38,14 +38,7 @@ export function idOf({ key, hubKey, copy, formerKey }: LocalEntry): string {
   return hubKey === key ? "" : idAt(formerKey ?? key, copy);
 }
 
-const idAt = (key: Key, copy: number) => inBase36(key) + (copy > 0 ? `.${copy}` : "");
-
-/** `key.toString(36)` in two halves, since it is several times slower for a number past 32 bits. */
-export function inBase36(key: Key): string {
-  const low = key % 36 ** 5;
-  const high = (key - low) / 36 ** 5;
-  return high === 0 ? low.toString(36) : (high | 0).toString(36) + (low | 0).toString(36).padStart(5, "0");
-}
+const idAt = (key: Key, copy: number) => key.toString(36) + (copy > 0 ? `.${copy}` : "");
 
 /** Another program's stamp may be of any length, and must fit in a request. */
 const fitToSend = (text: string) => clipCodePoints(mask(text), 2000);

@@ -112,5 +112,4 @@ test("a signal's detail tells what was done to it", async () => {
   await button(page, "Flaky test").click();
   await expectText(page.locator(".timeline li").first(), "pinned the seed");
   await expectText(page.locator(".timeline li").last(), "Reopened by terminal:");
-  await page.screenshot({ path: "/tmp/history-shot.png" });
 });
