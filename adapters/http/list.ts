@@ -5,6 +5,7 @@ import { plotOf } from "../../src/backlog/plot.ts";
 import { entryPage } from "../../src/backlog/ungrouped.ts";
 import { View } from "../../src/backlog/view.ts";
 import type { Core } from "../../src/core.ts";
+import { markOf, type ThemeMark } from "../../src/themes/mark.ts";
 import type { App } from "./app.ts";
 import { Refusal } from "./errors.ts";
 import { ledgerProblems, warningsFor } from "./problems.ts";
@@ -31,12 +32,21 @@ const querystring = filters.extend({
     .describe(`At most ${MOST_ITEMS} are returned`),
   offset,
   plot: whole.min(1).max(100).optional().describe("Adds a histogram with this many bars to each signal"),
+  themes: flag.default(false).describe("Adds its theme to each signal that is not alone in it, or has a title"),
   agents: flag.default(false).describe("Adds the names of all agents, whatever the filters"),
 });
 type Query = z.output<typeof querystring>;
 
+const themeMark = z.object({
+  id: z.string(),
+  label: z.string(),
+  signals: z.int(),
+  reports: z.int().describe("Its entries, open or not"),
+  merged_with: z.int().describe("How many other signals this one is merged with"),
+}) satisfies z.ZodType<ThemeMark>;
+
 export const listing = z.object({
-  items: z.array(z.union([item.extend({ plot: plot.optional() }), entry])),
+  items: z.array(z.union([item.extend({ plot: plot.optional(), theme: themeMark.optional() }), entry])),
   total: z.int(),
   returned: z.int(),
   grouped: z.boolean(),
@@ -60,7 +70,7 @@ export function addList(app: App, core: Core): void {
       ids: query.ids,
       is: query.is ?? (query.resolved ? "any" : "open"),
     };
-    const page = await (query.grouped ? signalPage(view, filter, query, now) : entryPage(view, filter, query));
+    const page = await (query.grouped ? signalPage(core, view, filter, query) : entryPage(view, filter, query));
 
     const unreadable = page.total === 0 ? ledgerProblems(core, bearer) : [];
     if (unreadable.length > 0 && view.overview().signals === 0) throw new Refusal(503, unreadable.join("\n"));
@@ -72,12 +82,16 @@ export function addList(app: App, core: Core): void {
   });
 }
 
-async function signalPage(view: View, filter: Filter, query: Query, now: number) {
+async function signalPage(core: Core, view: View, filter: Filter, query: Query) {
+  if (query.themes) await core.themes.readySoon();
   const { signals, ...tally } = await pageOf(view, filter, query.sort, query);
-  const { plot: bars } = query;
-  const plots = bars ? signals.map((signal) => plotOf(signal, bars, now)) : undefined;
+  const now = core.clock();
+  const extras = signals.map((signal) => ({
+    plot: query.plot ? plotOf(signal, query.plot, now) : undefined,
+    theme: query.themes ? markOf(core, view, signal.subject) : undefined,
+  }));
   const items = await itemsOf(view, signals);
-  return { ...tally, items: plots ? items.map((one, index) => ({ ...one, plot: plots[index] })) : items };
+  return { ...tally, items: items.map((one, index) => ({ ...one, ...extras[index] })) };
 }
 
 function agentNames(view: View): string[] {

@@ -7,6 +7,7 @@ import { randomId } from "../ledger/compose.ts";
 import { oneLine } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import type { Theme } from "./theme.ts";
+import { TITLE_LIMIT } from "./title.ts";
 
 // Each of these returns the id of its decision, which `undo` takes. The caller checks that the signals are in its view.
 
@@ -19,7 +20,6 @@ export interface Decider {
   id?: string;
 }
 
-export const TITLE_LIMIT = 120;
 /** Its oldest signal, and its newest, which a trim takes last. */
 const ANCHORED = 20;
 

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { number, plural } from "../../../src/text/words.ts";
 import { followEvents } from "../api/events.ts";
+import { regrouped } from "../insight/regroup.tsx";
 import { useActions } from "../shell/actions.ts";
 import { change, route as routeStore } from "../shell/route.ts";
 import { useStore } from "../store.ts";
@@ -41,6 +42,11 @@ function useLiveFeed() {
       }),
     [],
   );
+  useLayoutEffect(() => {
+    const catchUp = () => feed.touchAll();
+    regrouped.listeners.add(catchUp);
+    return () => void regrouped.listeners.delete(catchUp);
+  }, []);
   return { feed, link };
 }
 

@@ -1,4 +1,5 @@
 import { plural } from "../../../src/text/words.ts";
+import { ThemeLink } from "../insight/signal-theme.tsx";
 import { Button } from "../ui/button.tsx";
 import type { Cursor } from "../ui/cursor.ts";
 import { Age, Badge, Count, exactTime, Plot, SeverityBadge } from "../ui/marks.tsx";
@@ -47,6 +48,7 @@ export function Row({ signal, cursor, selection, triage }: Props) {
             {agents.length === 1 ? agents[0]?.name : plural(agents.length, "agent")}
             {signal.owners.length > 0 && ` · owner ${signal.owners.join(", ")}`}
           </span>
+          {signal.theme && <ThemeLink theme={signal.theme} />}
         </div>
         {plot && (
           <Plot

@@ -1,4 +1,6 @@
 import { number } from "../../../src/text/words.ts";
+import { merge } from "../insight/regroup.tsx";
+import { showSimilar } from "../insight/similar.tsx";
 import { type Action, useActions } from "../shell/actions.ts";
 import { complain, tell } from "../shell/notices.tsx";
 import { Button } from "../ui/button.tsx";
@@ -44,6 +46,12 @@ export function TriageBar({ rows, cursor, selection, triage, selectAll }: Props)
   const reopen = on((signal) => !isOpen(signal), triage.reopen);
   const unmute = on(({ muted }) => muted, triage.unmute);
   const mute = muteFor("24h");
+  const mergeAll =
+    selected > 1 &&
+    on(
+      () => true,
+      (some) => merge(some.map(({ id }) => id)),
+    );
   const extend = (to: number) => () => {
     selection.add(rows.filter((_, at) => at === index || at === to));
     cursor.moveTo(to);
@@ -58,6 +66,8 @@ export function TriageBar({ rows, cursor, selection, triage, selectAll }: Props)
     { label: "Mute for 7d", run: muteFor("7d") },
     { label: "Mute until unmuted", run: muteFor() },
     { label: "Unmute", keys: ["M"], run: unmute },
+    { label: "Merge the selection", keys: ["+"], run: mergeAll },
+    { label: "Find similar signals…", keys: ["s"], run: item && (() => showSimilar(item)) },
     { label: "File or copy as issue…", keys: ["f"], run: item && (() => triage.file(item)) },
     { label: "Copy detail", keys: ["c"], run: item && (() => copy(item.detail || item.summary)) },
     { label: "Select", keys: ["x"], run: item && (() => selection.toggle(item.id)) },
@@ -92,6 +102,7 @@ export function TriageBar({ rows, cursor, selection, triage, selectAll }: Props)
           {reopen && <Button label="Reopen" icon="reopen" hint="u" onClick={reopen} />}
           {mute && <Button label="Mute 24h" icon="mute" hint="m" onClick={mute} />}
           {unmute && <Button label="Unmute" onClick={unmute} />}
+          {mergeAll && <Button label="Merge" icon="layers" onClick={mergeAll} />}
         </fieldset>
       )}
     </>

@@ -22,6 +22,7 @@ const PARAMETERS = {
   ids: null,
   sort: ["frequent", "severe"],
   resolved: ["true"],
+  page: null,
   period: ["1d", "30d", "90d"],
 } as const;
 
@@ -75,7 +76,9 @@ export function go(to: Partial<Route>, how: "pushState" | "replaceState" = "push
   scrollTo(0, 0);
 }
 
-export const change = (some: Partial<Route>, how?: "replaceState"): void => go({ ...route.value, ...some }, how);
+/** Any other change goes back to the first page. */
+export const change = (some: Partial<Route>, how?: "replaceState"): void =>
+  go({ ...route.value, page: "", ...some }, how);
 
 /** The backlog with only these signals. The number is limited, so that they fit in an address. */
 export const toSignals = (ids: string[]): Partial<Route> => ({ ids: ids.slice(0, 500).join(","), resolved: "true" });
