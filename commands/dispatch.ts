@@ -10,7 +10,7 @@ import type { Command, Context, Right, RunOptions, Services } from "./command.ts
 import { splitVerb, UsageError } from "./grammar.ts";
 import { usageOf } from "./help.ts";
 import { overview } from "./overview.ts";
-import { forgetPending, pendingFor, shortenActions, tokenIn } from "./pending.ts";
+import { confirmationIn, forgetPending, pendingFor, shortenActions } from "./pending.ts";
 import { resolveText } from "./resolve.ts";
 import { suggest } from "./suggest.ts";
 import { COMMANDS } from "./table.ts";
@@ -75,8 +75,8 @@ export function createChat(core: Core, services: Services): Dispatcher {
 
 async function dispatch(typed: string, context: Context): Promise<Reply> {
   if (typed === "") return run(overview, true, "", context);
-  const token = tokenIn(typed);
-  if (token) return runPending(token, context);
+  const confirmation = confirmationIn(typed);
+  if (confirmation) return runPending(confirmation, context);
 
   const { verb, words } = splitVerb(typed);
   const command = context.commands.find(({ name }) => name === verb);
@@ -87,7 +87,7 @@ async function dispatch(typed: string, context: Context): Promise<Reply> {
   return run(resolveText, typed, typed, context);
 }
 
-async function runPending(token: string, context: Context): Promise<Reply> {
+async function runPending({ token, options }: { token: string; options: string }, context: Context): Promise<Reply> {
   const { state } = context.core;
   const pending = await pendingFor(state, token, context.now);
   if (!pending || !isSignatureOf(context.caller, pending.offeredTo)) {
@@ -95,7 +95,10 @@ async function runPending(token: string, context: Context): Promise<Reply> {
       text("That button has been used or has expired, so nothing changed. Run the command again."),
     ]);
   }
-  const answer = await dispatch(pending.command, {
+  if (options && !(pending.previewed && /^resolve \S+$/.test(pending.command))) {
+    throw new UsageError("Only the preview of a plain resolve takes except: or reason: when it is confirmed.");
+  }
+  const answer = await dispatch(pending.command + options, {
     ...context,
     confirmed: pending.confirmed,
     previewed: pending.previewed,

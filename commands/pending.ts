@@ -87,7 +87,11 @@ export async function shortenActions(reply: Reply, context: Context): Promise<vo
   }
 }
 
-export const tokenIn = (text: string): string | undefined => /^confirm ([0-9a-f]{24})$/.exec(text)?.[1];
+/** Reads `confirm <token> [except:IDS] [reason:…]`. A form adds those options to a resolve that it has previewed. */
+export function confirmationIn(text: string): { token: string; options: string } | undefined {
+  const [, token, options = ""] = /^confirm ([0-9a-f]{24})((?: except:\S+)?(?: reason:.*)?)$/s.exec(text) ?? [];
+  return token ? { token, options } : undefined;
+}
 
 export async function pendingFor(state: State, token: string, now: number): Promise<Pending | null> {
   return token < timePart(now - KEEP_MS) ? null : state.read(documentFor(token));

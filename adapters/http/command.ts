@@ -3,7 +3,10 @@ import type { Dispatcher } from "../../commands/dispatch.ts";
 import type { App } from "./app.ts";
 import { failure } from "./shapes.ts";
 
-const body = z.object({ text: z.string().describe("What would follow /friction, or a button's command") });
+const body = z.object({
+  text: z.string().describe("What would follow /friction, or a button's command"),
+  limit: z.int().min(1).max(500).optional().describe("The size of a page, as --limit"),
+});
 
 const reply = z.object({
   outcome: z.enum(["done", "failed", "usage", "unconfirmed"]),
@@ -14,6 +17,6 @@ const reply = z.object({
 export function addCommand(app: App, chat: Dispatcher): void {
   const schema = { summary: "Run a /friction command", body, response: { 200: reply, default: failure } };
   app.post("/command", { schema }, ({ body, bearer }) =>
-    chat.answer(body.text, bearer.caller, { verbsOnly: true, json: true }),
+    chat.answer(body.text, bearer.caller, { verbsOnly: true, json: true, limit: body.limit }),
   );
 }

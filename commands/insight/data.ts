@@ -14,6 +14,8 @@ export type { Draft, Reason, ThemeItem };
 export interface ThemesData {
   themes: (ThemeItem & { score?: number })[];
   total: number;
+  /** The signals that all `total` themes count, in a listing. */
+  signal_count?: number;
 }
 
 /** A draft, and the ways to file it by hand. */

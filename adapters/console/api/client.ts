@@ -43,8 +43,8 @@ export const wordsOf = ({ blocks }: Reply): string =>
   blocks.flatMap((block) => ("text" in block ? [block.text] : [])).join(" ");
 
 /** Runs a /friction command. A reply that failed but has data is left for the caller to judge. */
-export async function command<Data>(text: string): Promise<Answer<Data>> {
-  const reply = await request<Answer<Data>>("/command", { method: "POST", body: { text } });
+export async function command<Data>(text: string, limit?: number): Promise<Answer<Data>> {
+  const reply = await request<Answer<Data>>("/command", { method: "POST", body: { text, limit } });
   if (reply.data === undefined) throw new Error(wordsOf(reply));
   return reply;
 }

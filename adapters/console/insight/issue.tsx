@@ -7,6 +7,7 @@ import { CopyButton } from "../ui/copy.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { OutsideLink } from "../ui/link.tsx";
 import { Answered, Problem } from "../ui/states.tsx";
+import { exceptOption, type Linked, SignalLinks, useTicks } from "./signal-links.tsx";
 
 /** The ways to file by hand; or the issue, once there is one. */
 export function IssueLinks({ issue, filed }: { issue: IssueData; filed: string }) {
@@ -18,9 +19,9 @@ export function IssueLinks({ issue, filed }: { issue: IssueData; filed: string }
   );
 }
 
-/** Previews the issue for a signal or a theme. */
-export const showIssue = (id: string, onCreated?: () => void): void =>
-  showDialog(<IssueDialog id={id} onCreated={onCreated} />);
+/** Previews the issue for a signal, or for a theme and the signals that can be left out of it. */
+export const showIssue = (id: string, onCreated?: () => void, signals: Linked[] = []): void =>
+  showDialog(<IssueDialog id={id} onCreated={onCreated} signals={signals} />);
 
 function adviceFor({ status, repo }: FileData): string {
   if (status === "created") return `Created in ${repo}. Closing it there resolves the entries dated before that.`;
@@ -32,8 +33,10 @@ function adviceFor({ status, repo }: FileData): string {
     : "Set the issue repository in Settings to get a link to a prefilled issue.";
 }
 
-function IssueDialog({ id, onCreated }: { id: string; onCreated?: () => void }) {
-  const asked = useAnswer(id, () => command<FileData>(`file ${id}`));
+function IssueDialog({ id, onCreated, signals }: { id: string; onCreated?: () => void; signals: Linked[] }) {
+  const ticks = useTicks("Include", true);
+  const text = `file ${id}${exceptOption(ticks)}`;
+  const asked = useAnswer(text, () => command<FileData>(text));
   const [creation, setCreation] = useState<{ isBusy?: boolean; issue?: FileData; error?: string }>({});
   async function create(preview: Answer<FileData>): Promise<void> {
     setCreation({ isBusy: true });
@@ -48,6 +51,9 @@ function IssueDialog({ id, onCreated }: { id: string; onCreated?: () => void }) 
   }
   return (
     <Dialog title="Issue" look="wide">
+      {signals.length > 1 && !creation.issue && !asked.value?.data.issue_url && (
+        <SignalLinks signals={signals} atFirst={4} ticks={ticks} />
+      )}
       <Answered asked={asked}>
         {(reply) => {
           const issue = creation.issue ?? reply.data;

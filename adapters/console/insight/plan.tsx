@@ -1,6 +1,5 @@
 import type { PlanData } from "../../../commands/insight/data.ts";
 import { number, plural } from "../../../src/text/words.ts";
-import { useData } from "../api/use-answer.ts";
 import { toSignals } from "../shell/route.ts";
 import { Button } from "../ui/button.tsx";
 import { Facts } from "../ui/facts.tsx";
@@ -8,31 +7,32 @@ import { Link } from "../ui/link.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Answered, Empty } from "../ui/states.tsx";
 import { IssueLinks, showIssue } from "./issue.tsx";
+import { isFirstPage, Pager, usePage } from "./pager.tsx";
 import { SignalLinks, signalIds, themeLink } from "./signal-links.tsx";
 import { ThemeMeta, TrendPlot } from "./theme-marks.tsx";
 
 export function PlanPage() {
-  const asked = useData<PlanData>("plan");
+  const asked = usePage<PlanData>("plan");
   const plan = asked.value;
   const tally =
-    plan && `${plural(plan.drafts.length, "issue")} worth filing · ${number(plan.below.length)} below the line`;
+    plan && `${plural(plan.drafts.length, "issue")} worth filing · ${number(plan.below_count)} below the line`;
   return (
     <>
       <PageHead title="Plan" tally={tally} asked={asked} />
       <Answered asked={asked}>
-        {({ drafts, below, can_create }) => (
+        {({ drafts, below, below_count, can_create }) => (
           <div class="sheet">
             {drafts.length === 0 && (
               <Empty icon="flag" title="Nothing is worth filing">
                 <p>A theme gets a draft here once it is major or recurs.</p>
               </Empty>
             )}
-            {drafts[0]?.repo === "" && (
+            {isFirstPage() && drafts[0]?.repo === "" && (
               <p class="muted">
                 Set the issue repository in <Link to={{ view: "settings" }}>Settings</Link> to file these with a link.
               </p>
             )}
-            {drafts.map(({ theme, ...draft }, at) => (
+            {(isFirstPage() ? drafts : []).map(({ theme, ...draft }, at) => (
               <article key={theme.id} class={`card is-${theme.severity}`}>
                 <div class="card-head">
                   <span class="rank">{at + 1}</span>
@@ -58,7 +58,7 @@ export function PlanPage() {
                 )}
                 <div class="buttons">
                   {can_create && (
-                    <Button label="Create issue…" look="primary" onClick={() => showIssue(theme.id, asked.reload)} />
+                    <Button label="Create issue…" look="primary" onClick={() => showIssue(theme.id, asked.reload, theme.signals)} />
                   )}
                   <IssueLinks issue={draft} filed={theme.issue_url} />
                   <Link class="button is-quiet" to={toSignals(signalIds(theme))}>
@@ -72,12 +72,13 @@ export function PlanPage() {
               ([why, some]) => (
                 <section key={why} class="card">
                   <h2>
-                    Below the line: {why} <span class="muted">{number(some.length)}</span>
+                    Below the line: {why} <span class="muted">{number(some.length)}{below_count > below.length && " on this page"}</span>
                   </h2>
                   <SignalLinks signals={some.map(({ theme }) => themeLink(theme))} />
                 </section>
               ),
             )}
+            <Pager total={below_count} />
           </div>
         )}
       </Answered>

@@ -1,12 +1,13 @@
 import type { ThemeItem } from "../../../commands/insight/data.ts";
+import { firstCommand } from "../../../src/reply.ts";
 import { plural } from "../../../src/text/words.ts";
-import { type Answer, command, pressFirst } from "../api/client.ts";
+import { type Answer, command, done, pressFirst } from "../api/client.ts";
 import { useAnswer } from "../api/use-answer.ts";
 import { inOrder, tell } from "../shell/notices.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { ReasonForm } from "../ui/reason-form.tsx";
 import { Answered } from "../ui/states.tsx";
-import { SignalLinks } from "./signal-links.tsx";
+import { exceptOption, SignalLinks, useTicks } from "./signal-links.tsx";
 
 interface Changed {
   signals: { id: string; summary: string; count: number }[];
@@ -15,18 +16,15 @@ interface Changed {
 export const askToResolve = (theme: ThemeItem, onChange: () => void): void =>
   showDialog(<ResolveTheme theme={theme} onChange={onChange} />);
 
-const scopeOf = ({ data }: Answer<Changed>) => String(data.signals.map(({ id }) => id).sort());
-
 function ResolveTheme({ theme, onChange }: { theme: ThemeItem; onChange(): void }) {
-  const text = `themes resolve ${theme.id}`;
+  const text = `resolve id:${theme.id}`;
   const asked = useAnswer(text, () => command<Changed>(text));
+  const ticks = useTicks("Resolve", true);
 
-  async function resolve(seen: Answer<Changed>, reason: string): Promise<void> {
-    // The reason is part of what a preview confirms, so giving one needs a new preview of the same signals.
-    const preview = reason ? await command<Changed>(`${text} reason:${reason}`) : seen;
-    if (scopeOf(preview) !== scopeOf(seen))
-      throw new Error("The theme has changed, so nothing was resolved. Look again.");
-    const resolved = await pressFirst<Changed>(preview);
+  async function resolve(preview: Answer<Changed>, reason: string): Promise<void> {
+    // It is this preview that is confirmed, so an entry that has come since stays open.
+    const confirm = `${firstCommand(preview)}${exceptOption(ticks)}${reason && ` reason:${reason}`}`;
+    const resolved = done(await command<Changed>(confirm));
     const what = plural(resolved.data.signals.length, "signal");
     tell(`Resolved ${what}`, async () => {
       await pressFirst(resolved);
@@ -36,16 +34,27 @@ function ResolveTheme({ theme, onChange }: { theme: ThemeItem; onChange(): void 
   return (
     <Dialog title={`Resolve “${theme.label}”?`} look="wide">
       <Answered asked={asked}>
-        {(preview) => (
-          <>
-            <p class="muted">A theme is a guess at one cause. Check that the fix covers all of these.</p>
-            <SignalLinks signals={preview.data.signals} atFirst={100} />
-            <ReasonForm
-              label={`Resolve ${plural(preview.data.signals.length, "signal")}`}
-              onSubmit={(reason) => inOrder(() => resolve(preview, reason)).then(onChange)}
-            />
-          </>
-        )}
+        {(preview) => {
+          const { signals } = preview.data;
+          const kept = signals.length - ticks.changed.length;
+          if (preview.outcome !== "unconfirmed") return <p>This theme has been resolved already.</p>;
+          return (
+            <>
+              {signals.length > 1 && (
+                <p class="muted">
+                  A theme is a guess at one cause. The ticked signals are resolved and merged as one problem. Any that
+                  you untick stays open, and is split from the theme.
+                </p>
+              )}
+              <SignalLinks signals={signals} atFirst={100} ticks={signals.length > 1 ? ticks : undefined} />
+              <ReasonForm
+                label={`Resolve ${plural(kept, "signal")}`}
+                disabled={kept === 0}
+                onSubmit={(reason) => inOrder(() => resolve(preview, reason)).then(onChange)}
+              />
+            </>
+          );
+        }}
       </Answered>
     </Dialog>
   );

@@ -41,6 +41,9 @@ export function useTicks(verb: string, atFirst: boolean): Ticks {
   };
 }
 
+/** Leaves the unticked signals out of a theme's command. */
+export const exceptOption = ({ changed }: Ticks): string => (changed.length > 0 ? ` except:${changed.join(",")}` : "");
+
 interface Props {
   signals: Linked[];
   atFirst?: number;

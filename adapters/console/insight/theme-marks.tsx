@@ -5,9 +5,9 @@ import { Badge, Plot, SeverityBadge } from "../ui/marks.tsx";
 const TONES = { new: "accent", rising: "warn", falling: "good", steady: undefined, quiet: undefined } as const;
 
 export function ThemeMeta({ theme }: { theme: ThemeItem }) {
-  const { signals, agents, owners, trend } = theme;
+  const { signal_count, agents, owners, trend } = theme;
   const notes = [
-    plural(signals.length, "signal"),
+    plural(signal_count, "signal"),
     someOf(
       agents.map(({ name }) => name),
       2,
@@ -16,6 +16,7 @@ export function ThemeMeta({ theme }: { theme: ThemeItem }) {
   ];
   return (
     <div class="meta">
+      {!theme.open && <Badge text="resolved" tone="good" />}
       {theme.regressed && <Badge text="regressed" tone="warn" />}
       <SeverityBadge severity={theme.severity} />
       <Badge text={theme.kind} tone={theme.kind === "model" ? "accent" : undefined} />

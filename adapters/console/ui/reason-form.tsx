@@ -3,8 +3,14 @@ import { REASON_LIMIT } from "../../../src/ledger/entry.ts";
 import { Button } from "./button.tsx";
 import { closeDialog } from "./dialog.tsx";
 
+interface Props {
+  label: string;
+  disabled?: boolean;
+  onSubmit(reason: string): unknown;
+}
+
 /** The foot of a dialog that resolves something. */
-export function ReasonForm({ label, onSubmit }: { label: string; onSubmit(reason: string): unknown }) {
+export function ReasonForm({ label, disabled, onSubmit }: Props) {
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => field.current?.focus(), []);
   function submit(event: Event): void {
@@ -21,7 +27,7 @@ export function ReasonForm({ label, onSubmit }: { label: string; onSubmit(reason
       </label>
       <div class="buttons is-end">
         <Button label="Cancel" onClick={closeDialog} />
-        <Button label={label} look="primary" type="submit" />
+        <Button label={label} look="primary" type="submit" disabled={disabled} />
       </div>
     </form>
   );
