@@ -7,13 +7,14 @@ import { mask } from "../src/text/secrets.ts";
 import { hasUnreadLedger, isSignatureOf, problemsFor, refusal, rightOf } from "./callers.ts";
 import type { Caller, Chat } from "./chat.ts";
 import type { Command, Context, Right, RunOptions, Services } from "./command.ts";
-import { splitVerb, UsageError } from "./grammar.ts";
+import { splitVerb, takeOptions, takeReason, UsageError } from "./grammar.ts";
 import { usageOf } from "./help.ts";
 import { overview } from "./overview.ts";
 import { confirmationIn, forgetPending, pendingFor, shortenActions } from "./pending.ts";
 import { resolveText } from "./resolve.ts";
 import { suggest } from "./suggest.ts";
 import { COMMANDS } from "./table.ts";
+import { leftOutBy, selectionWithout } from "./theme-preview.ts";
 
 export const TEXT_LIMIT = 4000;
 
@@ -98,10 +99,11 @@ async function runPending({ token, options }: { token: string; options: string }
   if (options && !(pending.previewed && /^resolve \S+$/.test(pending.command))) {
     throw new UsageError("Only the preview of a plain resolve takes except: or reason: when it is confirmed.");
   }
+  const { except } = takeOptions(takeReason(options).rest, ["except"]).options;
   const answer = await dispatch(pending.command + options, {
     ...context,
     confirmed: pending.confirmed,
-    previewed: pending.previewed,
+    previewed: pending.previewed && selectionWithout(pending.previewed, leftOutBy(except, context), context),
   });
   if (pending.confirmed && answer.outcome === "done") await forgetPending(state, token);
   return answer;

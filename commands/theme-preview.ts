@@ -1,6 +1,7 @@
 import type { Signal, Subject } from "../src/backlog/signal.ts";
 import type { Selection } from "../src/backlog/triage.ts";
 import { messageOf } from "../src/errors.ts";
+import type { Key } from "../src/ledger/entry.ts";
 import { type Block, note, rows } from "../src/reply.ts";
 import { plural } from "../src/text/words.ts";
 import { merge, split } from "../src/themes/decide.ts";
@@ -39,6 +40,16 @@ export function previewedSignals(selection: Selection, { view, core: { backlog }
     }
   }
   return view.of(subjects);
+}
+
+/** A previewed selection without the signals that were left out only when it was confirmed. */
+export function selectionWithout(selection: Selection, leftOut: readonly Signal[], { core }: Context): Selection {
+  const subjects = new Set<Subject | undefined>(leftOut.map(({ subject }) => subject));
+  return selection.map((part) => {
+    const ledger = core.backlog.ledgers.find(({ location }) => location === part.ledger);
+    const isKept = (key: Key) => !ledger || !subjects.has(core.backlog.occurrence(ledger, key)?.subject);
+    return { ...part, keys: part.keys.filter(isKept) };
+  });
 }
 
 /** A page of a preview's signals, each with a button to leave it out. `commandWith` puts options into its command. */

@@ -58,7 +58,11 @@ async function listThemes({ filters, search = "", page: asked }: Listing, contex
       ...pager(["themes", filters, search && `search:${search}`].filter(Boolean).join(" "), page, themes.length, size),
       skippedWarning(context),
     ],
-    { themes: await mapPaced(shown, (theme) => itemFor(theme, context)), total: themes.length, signal_count: signals } satisfies ThemesData,
+    {
+      themes: await mapPaced(shown, (theme) => itemFor(theme, context)),
+      total: themes.length,
+      signal_count: signals,
+    } satisfies ThemesData,
   );
 }
 

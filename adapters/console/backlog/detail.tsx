@@ -5,6 +5,7 @@ import { number } from "../../../src/text/words.ts";
 import { command } from "../api/client.ts";
 import { useAnswer, useData } from "../api/use-answer.ts";
 import { IssueLinks } from "../insight/issue.tsx";
+import { ThemeButtons, themeFacts } from "../insight/signal-theme.tsx";
 import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { Facts } from "../ui/facts.tsx";
@@ -46,6 +47,7 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
       <Facts
         facts={{
           Id: signal.id,
+          ...themeFacts(signal.theme),
           "First seen": signal.count > 1 && exactTime(signal.first_seen),
           "Last seen": exactTime(signal.last_seen),
           Agents: agentCounts(signal.agents),
@@ -88,6 +90,7 @@ function DetailActions({ signal, triage }: { signal: Signal; triage: Triage }) {
       )}
       {issue && <IssueLinks issue={issue} filed={signal.issue_url} />}
       {issue && !issue.can_create && <Button label="Preview issue" look="quiet" onClick={() => triage.file(signal)} />}
+      <ThemeButtons signal={signal} />
     </div>
   );
 }

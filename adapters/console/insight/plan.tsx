@@ -58,7 +58,11 @@ export function PlanPage() {
                 )}
                 <div class="buttons">
                   {can_create && (
-                    <Button label="Create issue…" look="primary" onClick={() => showIssue(theme.id, asked.reload, theme.signals)} />
+                    <Button
+                      label="Create issue…"
+                      look="primary"
+                      onClick={() => showIssue(theme.id, asked.reload, theme.signals)}
+                    />
                   )}
                   <IssueLinks issue={draft} filed={theme.issue_url} />
                   <Link class="button is-quiet" to={toSignals(signalIds(theme))}>
@@ -72,7 +76,11 @@ export function PlanPage() {
               ([why, some]) => (
                 <section key={why} class="card">
                   <h2>
-                    Below the line: {why} <span class="muted">{number(some.length)}{below_count > below.length && " on this page"}</span>
+                    Below the line: {why}{" "}
+                    <span class="muted">
+                      {number(some.length)}
+                      {below_count > below.length && " on this page"}
+                    </span>
                   </h2>
                   <SignalLinks signals={some.map(({ theme }) => themeLink(theme))} />
                 </section>

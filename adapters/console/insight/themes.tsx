@@ -16,9 +16,9 @@ import { showIssue } from "./issue.tsx";
 import { showLessonDraft } from "./lesson-draft.tsx";
 import { Pager, usePage } from "./pager.tsx";
 import { askTitle, split } from "./regroup.tsx";
-import { showSimilar } from "./similar.tsx";
 import { askToResolve } from "./resolve-theme.tsx";
 import { SignalLinks, signalIds } from "./signal-links.tsx";
+import { showSimilar } from "./similar.tsx";
 import { ThemeMeta, TrendPlot } from "./theme-marks.tsx";
 
 export function ThemesPage() {
@@ -32,7 +32,12 @@ export function ThemesPage() {
   const land = useLanding(!asked.isLoading, cursor.moveTo);
   const { item } = cursor;
   useActions([
-    { label: "Resolve theme…", group: "Triage", keys: ["e"], run: item?.open && (() => askToResolve(item, asked.reload)) },
+    {
+      label: "Resolve theme…",
+      group: "Triage",
+      keys: ["e"],
+      run: item?.open && (() => askToResolve(item, asked.reload)),
+    },
     {
       label: "File or copy as issue…",
       group: "Triage",
@@ -48,8 +53,10 @@ export function ThemesPage() {
       <PageHead
         title="Themes"
         tally={
-          linked ? undefined : asked.value &&
-          `${plural(asked.value.total, "likely cause")} of ${plural(signals, "open signal")}, costliest first`
+          linked
+            ? undefined
+            : asked.value &&
+              `${plural(asked.value.total, "likely cause")} of ${plural(signals, "open signal")}, costliest first`
         }
         asked={asked}
         below={
@@ -64,10 +71,12 @@ export function ThemesPage() {
           total === 0 ? (
             <NoThemes isSearch={q !== ""} />
           ) : (
-<>
-            <LongList label="Themes" items={themes} total={themes.length} cursor={cursor}>
-              {(theme) => <ThemeRow theme={theme} cursor={cursor} isLinked={linked !== ""} onChange={asked.reload} />}
-            </LongList><Pager total={total} /></>
+            <>
+              <LongList label="Themes" items={themes} total={themes.length} cursor={cursor}>
+                {(theme) => <ThemeRow theme={theme} cursor={cursor} isLinked={linked !== ""} onChange={asked.reload} />}
+              </LongList>
+              <Pager total={total} />
+            </>
           )
         }
       </Answered>
@@ -93,7 +102,8 @@ const findSimilar = ({ signals: [lead] }: ThemeItem) => lead && showSimilar(lead
 
 function fixFacts({ resolved_at, resolved_by, resolved_reason, rates, open }: ThemeItem) {
   return {
-    [open ? "Last resolved" : "Resolved"]: resolved_at && `${exactTime(resolved_at)}${resolved_by && ` by ${resolved_by}`}`,
+    [open ? "Last resolved" : "Resolved"]:
+      resolved_at && `${exactTime(resolved_at)}${resolved_by && ` by ${resolved_by}`}`,
     Reason: resolved_reason,
     "Reports a day": rates && `${rates.before.per_day} before, ${rates.since.per_day} since`,
   };
@@ -120,12 +130,17 @@ function ThemeRow({ theme, cursor, isLinked, onChange }: RowProps) {
         <TrendPlot theme={theme} />
         <Count count={theme.count} />
         <Age first={theme.first_seen} last={theme.last_seen} />
-        {theme.open && <Button label="Resolve…" icon="check" look="quiet" onClick={() => askToResolve(theme, onChange)} />}
+        {theme.open && (
+          <Button label="Resolve…" icon="check" look="quiet" onClick={() => askToResolve(theme, onChange)} />
+        )}
       </div>
       {isExpanded && (
         <div class="detail is-plain">
           {theme.resolved_at && <Facts facts={fixFacts(theme)} />}
-          <SignalLinks signals={theme.signals.map((signal) => ({ ...signal, time: signal.last_seen }))} action={theme.signal_count > 1 ? { label: "Split", run: split } : undefined} />
+          <SignalLinks
+            signals={theme.signals.map((signal) => ({ ...signal, time: signal.last_seen }))}
+            action={theme.signal_count > 1 ? { label: "Split", run: split } : undefined}
+          />
           {unlisted > 0 && <p class="muted">It has {plural(unlisted, "more signal")}.</p>}
           <div class="buttons">
             <Link class="button" to={toSignals(signalIds(theme))}>
