@@ -1,7 +1,8 @@
 import { pipeline } from "node:stream/promises";
 import { localCaller } from "../adapters/terminal/caller.ts";
 import { problemsFor } from "../commands/callers.ts";
-import { parseFilter, UsageError } from "../commands/grammar.ts";
+import { type Asker, parseFilter } from "../commands/filters.ts";
+import { UsageError } from "../commands/grammar.ts";
 import { type EntryItem, entryItem } from "../src/backlog/entry-item.ts";
 import type { Filter } from "../src/backlog/filter.ts";
 import { View } from "../src/backlog/view.ts";
@@ -71,13 +72,22 @@ async function* sessionChunks(view: View, filter: Filter, isCsv: boolean, log: L
   }
 }
 
+async function filterOf(words: string[], asker: Asker, log: Log): Promise<Filter> {
+  const { filter, sort, page } = await parseFilter(sentence(words), asker);
+  if (sort || page > 1) throw new UsageError("export prints every match, oldest first, so it takes no sort: or page:.");
+  if (asker.zone) log.info(`Dates are in ${asker.zone}.`);
+  return filter;
+}
+
 /** `friction export`. It fails if a ledger could not be read, since the output would pass for complete. */
 export async function exportCommand(invocation: Invocation, words: string[], flags: ExportFlags): Promise<number> {
-  const { filter, sort, page } = parseFilter(sentence(words), Date.now());
-  if (sort || page > 1) throw new UsageError("export prints every match, oldest first, so it takes no sort: or page:.");
   const log = plainLog();
   const caller = localCaller(invocation.env);
   const core = await openCore(invocation, log);
+  const filter = await filterOf(words, { core, caller, now: core.clock() }, log).catch(async (error) => {
+    await core.close();
+    throw error;
+  });
   const archive = await followArchive(core, filter);
   try {
     const chunks = flags.bySession ? sessionChunks : entryChunks;

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { FrictionError } from "../src/errors.ts";
 import { fileState } from "../src/state/file-state.ts";
 import type { State } from "../src/state/state.ts";
@@ -29,11 +29,17 @@ export function addTokenCommands(program: Command, act: Act): void {
   token
     .command("create")
     .description("Prints a new token that records as this agent and reaches only its entries")
-    .argument("<name>", "the agent, or with --push the machine")
+    .argument("<name>", "the agent, or the machine with --push, or the person with --operator")
     .option("--push", 'a token for "friction push": it records as any agent and reaches only what it pushed')
+    .addOption(
+      new Option(
+        "--operator",
+        "a person's own token: it may do all that the operator's may, under this name",
+      ).conflicts("push"),
+    )
     .action(
-      act((invocation, name: string, { push }: { push?: boolean }) =>
-        print(invocation, (state) => create(state, push ? "push" : "agent", name)),
+      act((invocation, name: string, { push, operator }: { push?: boolean; operator?: boolean }) =>
+        print(invocation, (state) => create(state, operator ? "operator" : push ? "push" : "agent", name)),
       ),
     );
   token
@@ -65,7 +71,7 @@ async function create(state: State, kind: Grant["kind"], name: string): Promise<
 
 async function list(state: State): Promise<Answer> {
   const grants = await listGrants(state);
-  const lines = grants.map(({ id, kind, name, created }) => `${id}  ${kind.padEnd(5)}  ${showTime(created)}  ${name}`);
+  const lines = grants.map(({ id, kind, name, created }) => `${id}  ${kind.padEnd(8)}  ${showTime(created)}  ${name}`);
   return {
     text: lines.join("\n") || 'No tokens yet. "friction token create <agent>" makes one.',
     data: { tokens: grants.map(({ id, kind, name, created }) => ({ id, kind, name, created: formatTime(created) })) },

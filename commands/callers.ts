@@ -2,8 +2,7 @@ import { isPlatform } from "../src/config/platforms.ts";
 import type { Core } from "../src/core.ts";
 import { code, type Reply, reply, text } from "../src/reply.ts";
 import { agentProblems } from "./agent/problems.ts";
-import type { Caller } from "./chat.ts";
-import type { Right } from "./command.ts";
+import type { Caller, Right } from "./chat.ts";
 
 /** The most that the caller may do. That is nothing, unless a rule here or the config says otherwise. */
 export async function rightOf(caller: Caller, { settings }: Core): Promise<Right | undefined> {
@@ -35,7 +34,7 @@ export function refusal(caller: Caller, right: Right | undefined): Reply {
 export const problemsFor = (caller: Caller, core: Core): string[] =>
   caller.agent === undefined ? core.problems() : agentProblems(core);
 
-const tagOf = ({ platform, id }: Caller) => `${platform}:${id}`;
+export const tagOf = ({ platform, id }: Caller) => `${platform}:${id}`;
 
 /** Who and from where, as a stamp records it: "ada (slack:U012AB3CD)". */
 export function signatureOf(caller: Caller): string {

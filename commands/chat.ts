@@ -10,13 +10,17 @@ export interface Chat {
   suggest(text: string, caller: Caller): Promise<Suggestion[]>;
 }
 
+export type Right = "read" | "triage";
+
 export interface Caller {
-  /** A chat platform's callers are checked against the config. "http" is whoever holds the operator's token. */
+  /** A chat platform's callers are checked against the config. "http" is whoever holds an operator's token. */
   platform: PlatformName | "terminal" | "http" | "agent";
   id: string;
   name: string;
   /** Whether the caller is in this Slack user group or has this Discord role. */
   isIn?(groupId: string): boolean | Promise<boolean>;
+  /** The caller's time zone, where the platform tells it. */
+  zone?(): string | undefined | Promise<string | undefined>;
   /** Set for an agent, which reaches only its own entries. */
   agent?: string;
   /** Which those are; by default, the ones under its name. */

@@ -1,12 +1,10 @@
 import type { Selection } from "../src/backlog/triage.ts";
 import type { View } from "../src/backlog/view.ts";
-import type { Core } from "../src/core.ts";
 import type { Fleet } from "../src/fleet/fleet.ts";
 import type { Tracker } from "../src/insight/tracker.ts";
 import type { Reply } from "../src/reply.ts";
-import type { Caller } from "./chat.ts";
-
-export type Right = "read" | "triage";
+import type { Right } from "./chat.ts";
+import type { Asker } from "./filters.ts";
 
 /** One verb. Help, autocomplete, the command line and the permission check all come from this. */
 export interface Command<Args = unknown> {
@@ -45,15 +43,12 @@ export interface RunOptions {
   verbsOnly?: boolean;
 }
 
-export interface Context extends RunOptions {
-  core: Core;
+export interface Context extends RunOptions, Asker {
   services: Services;
   commands: readonly Command[];
-  caller: Caller;
   /** The entries that this caller may reach. */
   view: View;
   mayTriage: boolean;
-  now: number;
   prefix: string;
   /** The entries that were shown in the preview which this run confirms. */
   previewed?: Selection;

@@ -5,8 +5,8 @@ import { FrictionError, messageOf } from "../src/errors.ts";
 import { note, type Reply, reply, text, warning } from "../src/reply.ts";
 import { mask } from "../src/text/secrets.ts";
 import { hasUnreadLedger, isSignatureOf, problemsFor, refusal, rightOf } from "./callers.ts";
-import type { Caller, Chat } from "./chat.ts";
-import type { Command, Context, Right, RunOptions, Services } from "./command.ts";
+import type { Caller, Chat, Right } from "./chat.ts";
+import type { Command, Context, RunOptions, Services } from "./command.ts";
 import { splitVerb, takeOptions, takeReason, UsageError } from "./grammar.ts";
 import { usageOf } from "./help.ts";
 import { overview } from "./overview.ts";
@@ -120,6 +120,7 @@ async function run<Args>(command: Command<Args>, args: Args, words: string, cont
   }
   if (THEME_ID.test(words)) await core.themes.ready();
   const answer = await command.run(args, context);
+  if (context.zone) answer.blocks.push(note(`Dates are in ${context.zone}.`));
   const problems = problemsFor(caller, core);
   const isSaid = (problem: string) => answer.blocks.some((block) => "text" in block && block.text.includes(problem));
   answer.blocks.push(...problems.filter((problem) => !isSaid(problem)).map(warning));

@@ -1,15 +1,5 @@
-import type { Filter } from "../src/backlog/filter.ts";
-import {
-  NARROWING_NAMES,
-  type Narrowings,
-  narrowingsIn,
-  TEST_NAMES,
-  TESTS,
-  type Tests,
-} from "../src/backlog/filter-table.ts";
-import { SORTS, type Sort } from "../src/backlog/rank.ts";
 import { FrictionError } from "../src/errors.ts";
-import { NO_TIME, parseDuration, parseTime } from "../src/text/time.ts";
+import { parseDuration } from "../src/text/time.ts";
 
 /** The words were meant for this verb, and are wrong. */
 export class UsageError extends FrictionError {
@@ -30,15 +20,15 @@ const TOKENS = new RegExp(String.raw`(?<=^|\s)(?:([a-z]+):(${QUOTED}|\S+)|${QUOT
 export function takeOptions<Name extends string>(
   words: string,
   names: readonly Name[],
-): { options: Partial<Record<Name, string>>; rest: string } {
-  const options: Partial<Record<Name, string>> = {};
+): { options: Partial<Record<Name, string>>; rest: string; all: [Name, string][] } {
+  const all: [Name, string][] = [];
   const rest = words.replace(TOKENS, (token, given: string | undefined, value: string) => {
     const name = names.find((known) => known === given?.toLowerCase());
     if (!name) return token;
-    options[name] = value.replace(/^["“](.*)["”]$/s, "$1");
+    all.push([name, value.replace(/^["“](.*)["”]$/s, "$1")]);
     return "";
   });
-  return { options, rest: rest.trim() };
+  return { options: Object.fromEntries(all) as Partial<Record<Name, string>>, rest: rest.trim(), all };
 }
 
 /** Takes a trailing `reason:…`, which runs to the end. */
@@ -71,47 +61,10 @@ export function pageNumber(given: string | undefined): number {
   return Number(given ?? 1);
 }
 
-export const FILTERS = [...TEST_NAMES, ...NARROWING_NAMES, "is", "sort", "page"] as const;
-const STATES = ["open", "resolved", "muted", "regressed", "any"] as const;
-
-/** Reads the filters, sort and search words of `list`. */
-export function parseFilter(words: string, now: number): { filter: Filter; sort: Sort | undefined; page: number } {
-  const { options, rest } = takeOptions(words, FILTERS);
-  return {
-    filter: {
-      ...readFilters(options, now),
-      is: choice("is", options.is, STATES),
-      words: rest,
-    },
-    sort: choice("sort", options.sort, Object.keys(SORTS) as Sort[]),
-    page: pageNumber(options.page),
-  };
-}
-
-/** Reads the value of each filter in the tables, as it was typed or sent. */
-export function readFilters(given: Partial<Record<keyof Tests | keyof Narrowings, string>>, now: number): Filter {
-  const tests = TEST_NAMES.map((name) => {
-    const [{ takes }, value] = [TESTS[name], given[name]];
-    return [
-      name,
-      takes === "time" && value !== undefined
-        ? timeOf(name, value, now)
-        : choice(name, value, takes as readonly string[]),
-    ];
-  });
-  return Object.fromEntries([...tests, ...narrowingsIn(given)]);
-}
-
 /** The form of a verb that takes only `page:`. */
 export function onlyAPage(words: string): number | undefined {
   const { options, rest } = takeOptions(words, ["page"]);
   return rest === "" ? pageNumber(options.page) : undefined;
-}
-
-/** A date, or a duration back from now. */
-function timeOf(name: string, given: string, now: number): number {
-  const date = parseTime(given);
-  return date === NO_TIME ? now - (duration(name, given) as number) : date;
 }
 
 /** The form of a verb that takes a signal's id, or at least its first four digits. */

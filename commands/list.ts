@@ -5,7 +5,8 @@ import { clip } from "../src/text/clip.ts";
 import { plural } from "../src/text/words.ts";
 import { problemsFor } from "./callers.ts";
 import type { Command, Context } from "./command.ts";
-import { FILTERS, parseFilter, takeOptions } from "./grammar.ts";
+import { FILTERS, parseFilter } from "./filters.ts";
+import { takeOptions } from "./grammar.ts";
 import { PAGE_SIZE, pager, quoted, signalRow, skippedWarning } from "./rows.ts";
 
 const JSON_PAGE_SIZE = 100;
@@ -21,7 +22,7 @@ export const list: Command<string> = {
   parse: (words) => words,
   async run(words, context) {
     const { view, prefix, json } = context;
-    const { filter, sort, page } = parseFilter(words, context.now);
+    const { filter, sort, page } = await parseFilter(words, context);
     const size = context.limit ?? (json ? JSON_PAGE_SIZE : PAGE_SIZE);
     const found = await pageOf(view, filter, sort ?? (json ? "recent" : "severe"), {
       offset: (page - 1) * size,

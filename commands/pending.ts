@@ -6,6 +6,7 @@ import { mask } from "../src/text/secrets.ts";
 import { DAY } from "../src/text/time.ts";
 import { signatureOf } from "./callers.ts";
 import type { Context } from "./command.ts";
+import type { Asker } from "./filters.ts";
 import { takeReason } from "./grammar.ts";
 
 /** A command that waits behind a button. It is kept in the state, so a restart or another replica can run it. */
@@ -15,6 +16,8 @@ export interface Pending {
   offeredTo: string;
   confirmed?: boolean;
   previewed?: Selection;
+  /** For a selection made over HTTP, which has no command: the entries that a reopen would take. */
+  resolved?: Selection;
 }
 
 const PREFIX = "pending-";
@@ -47,7 +50,11 @@ export async function maskPending(state: State): Promise<void> {
   }
 }
 
-async function hold(pending: Omit<Pending, "offeredTo">, { core: { state }, caller, now }: Context): Promise<string> {
+/** Returns its token. */
+export async function hold(
+  pending: Omit<Pending, "offeredTo">,
+  { core: { state }, caller, now }: Asker,
+): Promise<string> {
   const newestFirst = (await state.list(PREFIX)).sort().reverse();
   const stale = newestFirst.filter((name, index) => index >= MOST_KEPT || name < PREFIX + timePart(now - KEEP_MS));
   for (const name of stale) await state.remove(name);
@@ -57,7 +64,7 @@ async function hold(pending: Omit<Pending, "offeredTo">, { core: { state }, call
     command: masked(pending),
     offeredTo: signatureOf(caller),
   }));
-  return `confirm ${token}`;
+  return token;
 }
 
 /** The button of a preview. It runs `command` with `confirmed` set, and with `previewed` as given. */
@@ -67,7 +74,7 @@ export async function confirmAction(
   command: string,
   previewed?: Selection,
 ): Promise<CommandAction> {
-  return { label, command: await hold({ command, confirmed: true, previewed }, context), style: "danger" };
+  return { label, command: `confirm ${await hold({ command, confirmed: true, previewed }, context)}`, style: "danger" };
 }
 
 /** Puts each command that is too long for a button behind a token. If that fails, the reply goes without the button. */
@@ -78,7 +85,7 @@ export async function shortenActions(reply: Reply, context: Context): Promise<vo
     for (const action of offered) {
       if (!action || !("command" in action) || action.command.length <= MAX_ACTION_COMMAND) continue;
       try {
-        action.command = await hold({ command: action.command }, context);
+        action.command = `confirm ${await hold({ command: action.command }, context)}`;
       } catch {
         if (block.type === "actions") block.actions = block.actions.filter((other) => other !== action);
         if (block.type === "rows") for (const row of block.rows) if (row.action === action) row.action = undefined;

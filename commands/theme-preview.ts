@@ -1,7 +1,6 @@
-import type { Signal, Subject } from "../src/backlog/signal.ts";
-import type { Selection } from "../src/backlog/triage.ts";
+import type { Signal } from "../src/backlog/signal.ts";
+import { entriesIn, type Selection, selectionOf } from "../src/backlog/triage.ts";
 import { messageOf } from "../src/errors.ts";
-import type { Key } from "../src/ledger/entry.ts";
 import { type Block, note, rows } from "../src/reply.ts";
 import { plural } from "../src/text/words.ts";
 import { merge, split } from "../src/themes/decide.ts";
@@ -31,25 +30,13 @@ export function without(signals: readonly Signal[], leftOut: readonly Signal[]):
 
 /** The signals whose entries a preview showed. Any that joined since were seen by nobody. */
 export function previewedSignals(selection: Selection, { view, core: { backlog } }: Context): Signal[] {
-  const subjects = new Set<Subject>();
-  for (const { ledger: location, keys } of selection) {
-    const ledger = backlog.ledgers.find((one) => one.location === location);
-    for (const key of keys) {
-      const subject = ledger && backlog.occurrence(ledger, key)?.subject;
-      if (subject) subjects.add(subject);
-    }
-  }
-  return view.of(subjects);
+  return view.of(new Set(entriesIn(backlog, selection).map(({ subject }) => subject)));
 }
 
 /** A previewed selection without the signals that were left out only when it was confirmed. */
 export function selectionWithout(selection: Selection, leftOut: readonly Signal[], { core }: Context): Selection {
-  const subjects = new Set<Subject | undefined>(leftOut.map(({ subject }) => subject));
-  return selection.map((part) => {
-    const ledger = core.backlog.ledgers.find(({ location }) => location === part.ledger);
-    const isKept = (key: Key) => !ledger || !subjects.has(core.backlog.occurrence(ledger, key)?.subject);
-    return { ...part, keys: part.keys.filter(isKept) };
-  });
+  const subjects = new Set(leftOut.map(({ subject }) => subject));
+  return selectionOf(entriesIn(core.backlog, selection).filter(({ subject }) => !subjects.has(subject)));
 }
 
 /** A page of a preview's signals, each with a button to leave it out. `commandWith` puts options into its command. */

@@ -35,9 +35,11 @@ export const undo: Command<{ at: string | undefined }> = {
     );
     const reopened = await reopenAs(core, selection, signatureOf(caller), stamp.at);
     if (reopened.failures.length === 0) await undoAlong(stamp.at, context);
-    return triagedReply("Reopened", reopened, [], context);
+    return undid("resolve", triagedReply("Reopened", reopened, [], context));
   },
 };
+
+const undid = (undone: string, answer: Reply): Reply => ({ ...answer, data: { undone, ...(answer.data as object) } });
 
 /** The caller's stamps that entries still bear. */
 function stampsOfCaller({ core, caller }: Context): Map<string, Resolution> {
@@ -69,7 +71,8 @@ function lastAction(
 async function takeBack(decision: Decision, context: Context): Promise<Reply> {
   const { core, view, now } = context;
   const by = mask(signatureOf(context.caller));
-  if (decision.type === "reopen") return triagedReply("Resolved", await restore(core, decision, by), [], context);
+  if (decision.type === "reopen")
+    return undid("reopen", triagedReply("Resolved", await restore(core, decision, by), [], context));
   await core.history.record([{ type: "undo", undoes: decision.id, time: now, by, signals: [] }]);
   const signals = decision.signals.flatMap((id) => view.withId(id));
   const texts = "rules" in decision ? decision.rules.filter(({ type }) => type === "text") : [];

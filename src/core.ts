@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dueForArchive } from "./backlog/archive.ts";
+import { ASSIGNEES } from "./backlog/assignees.ts";
 import { Backlog } from "./backlog/backlog.ts";
 import { KeepingStore } from "./backlog/keeping-store.ts";
 import { LedgerSet } from "./backlog/ledger-set.ts";
@@ -56,6 +57,7 @@ export class Core {
   mutes: Mute[] = [];
   #migration: "done" | { problem?: string } = {};
   readonly #muteListeners = new Set<(changed: Subject[]) => void>();
+  readonly #assignListeners = new Set<(changed: Subject[]) => void>();
   readonly #database: CoreOptions["database"];
   /** Set where only one agent's entries are wanted, which spares reading the logs of other repositories. */
   readonly #onlyFor: Identity | undefined;
@@ -90,6 +92,8 @@ export class Core {
     );
     this.history.onChange(() => {
       this.#applyMutes();
+      const assigned = this.backlog.setAssignees(this.history.fold(ASSIGNEES));
+      if (assigned.length > 0) for (const listener of this.#assignListeners) listener(assigned);
       tellThemes(this.backlog.setPastResolves(this.history.fold(RESOLVES)));
     });
     config.onChange(() => {
@@ -194,6 +198,12 @@ export class Core {
   onMutes(listener: (changed: Subject[]) => void): () => void {
     this.#muteListeners.add(listener);
     return () => this.#muteListeners.delete(listener);
+  }
+
+  /** Tells of the signals whose assignee changes. Returns the function that unsubscribes. */
+  onAssign(listener: (changed: Subject[]) => void): () => void {
+    this.#assignListeners.add(listener);
+    return () => this.#assignListeners.delete(listener);
   }
 
   /** Moves long-resolved entries out of the default ledger if it is overfull. A failure is only logged. */

@@ -2,14 +2,14 @@ import rateLimit from "@fastify/rate-limit";
 import type { Caller } from "../../commands/chat.ts";
 import type { Core } from "../../src/core.ts";
 import { MINUTE, SECOND } from "../../src/text/time.ts";
-import { type Grant, grantWith, hashOf, scopeOf } from "../../src/tokens/tokens.ts";
+import { type Grant, grantWith, hashOf, SHARED_OPERATOR, scopeOf } from "../../src/tokens/tokens.ts";
 import { within } from "../../src/within.ts";
 import type { App } from "./app.ts";
 import { Refusal } from "./errors.ts";
 
 /** The kinds of token that each access lets in, and what it tells the others. */
 const ACCESS = {
-  operator: { kinds: ["operator"], needs: "the operator's token." },
+  operator: { kinds: ["operator"], needs: "an operator's token." },
   agent: { kinds: ["agent"], needs: 'an agent\'s token. "friction token create <agent>" makes one.' },
   "operator or push": {
     kinds: ["operator", "push"],
@@ -22,10 +22,13 @@ const ACCESS = {
 /** Who may call a route. One that doesn't say is the operator's alone. */
 export type Access = "public" | keyof typeof ACCESS;
 
-/** Whoever holds the request's token. The operator has no grant. */
+/** Whoever holds the request's token. */
 export interface Bearer {
   caller: Caller;
-  grant?: Grant;
+  /** What confines an agent or a machine. Operators have none. */
+  grant?: Grant & { kind: "agent" | "push" };
+  /** The hash of a token that can be revoked. */
+  revocable?: string;
 }
 
 declare module "fastify" {
@@ -41,12 +44,17 @@ declare module "fastify" {
 export const FAILURES_PER_MINUTE = 20;
 const LOOK_AGAIN_WITHIN = 2 * SECOND;
 
-const OPERATOR: Bearer = { caller: { platform: "http", id: "operator", name: "operator" } };
+const operatorNamed = (name: string): Caller => ({ platform: "http", id: name, name });
 
-const bearerOf = (grant: Grant): Bearer => ({
-  grant,
-  caller: { platform: "agent", id: grant.name, name: grant.name, agent: grant.name, scope: scopeOf(grant) },
-});
+function bearerOf(grant: Grant): Bearer {
+  const { kind, name, hash: revocable } = grant;
+  if (kind === "operator") return { revocable, caller: operatorNamed(name) };
+  return {
+    revocable,
+    grant: { ...grant, kind },
+    caller: { platform: "agent", id: name, name, agent: name, scope: scopeOf(grant) },
+  };
+}
 
 /** Checks the token before a body is read. Only failures count against an address, so a valid token always gets in. */
 export async function requireTokens(app: App, core: Core, operatorToken: string): Promise<void> {
@@ -56,7 +64,7 @@ export async function requireTokens(app: App, core: Core, operatorToken: string)
 
   async function identify(token: string): Promise<Bearer | undefined> {
     const hash = hashOf(token);
-    if (hash === operatorHash) return OPERATOR;
+    if (hash === operatorHash) return { caller: operatorNamed(SHARED_OPERATOR) };
     const lookUp = () => grantWith(core.state, hash);
     // Another replica may have made it a moment ago, and a pusher that is refused does not try again.
     const grant = (await lookUp()) ?? (await within(LOOK_AGAIN_WITHIN, core.own.store.refresh()).then(lookUp));
@@ -78,10 +86,14 @@ export async function requireTokens(app: App, core: Core, operatorToken: string)
       }
       reply.header("www-authenticate", "Bearer");
       const problem = token ? "That token is unknown or was revoked." : 'Send "Authorization: Bearer <token>".';
-      throw new Refusal(401, `${problem} "friction token show" prints the operator's.`);
+      throw new Refusal(
+        401,
+        `${problem} The operator's is the server's FRICTION_TOKEN if that is set; else "friction token show" prints it.`,
+      );
     }
     const { kinds, needs } = ACCESS[access];
     if (!kinds.includes(bearer.grant?.kind ?? "operator")) throw new Refusal(403, `This needs ${needs}`);
+    bearer.caller.zone = () => request.headers["time-zone"]?.toString();
     request.bearer = bearer;
   });
 }

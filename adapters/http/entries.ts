@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { signatureOf } from "../../commands/callers.ts";
 import { ingest } from "../../src/backlog/ingest.ts";
+import type { Scope } from "../../src/backlog/view.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
 import type { Core } from "../../src/core.ts";
-import { scopeOf } from "../../src/tokens/tokens.ts";
 import type { App } from "./app.ts";
 import { elementsOf } from "./body.ts";
 import { Refusal } from "./errors.ts";
@@ -26,7 +26,7 @@ export function addEntries(app: App, core: Core): void {
     const sender = grant && {
       kind: grant.kind,
       name: grant.name,
-      scope: scopeOf(grant),
+      scope: caller.scope as Scope,
       signature: signatureOf(caller),
     };
     return { added: await ingest(core, elementsOf(json), sender) };

@@ -15,7 +15,9 @@ import { followUpdates } from "./updates.ts";
 const MOST_UNSENT = 8 * MIB;
 
 const querystring = z.object({
-  updates: flag.default(false).describe("Adds friction.updated, for mutes, issue links and trims; operator only"),
+  updates: flag
+    .default(false)
+    .describe("Adds friction.updated, for mutes, assignees, issue links and trims; operator only"),
 });
 
 export function addEvents(app: App, core: Core, heartbeatMs = 10 * SECOND): void {
@@ -47,12 +49,12 @@ interface Wanted {
 function stream(
   response: ServerResponse,
   core: Core,
-  { caller, grant }: Bearer,
+  { caller, revocable }: Bearer,
   { heartbeatMs, updates }: Wanted,
 ): void {
   let unsent = "";
   async function flush(): Promise<void> {
-    const isAllowed = await (!grant || grantWith(core.state, grant.hash).catch(() => undefined));
+    const isAllowed = await (!revocable || grantWith(core.state, revocable).catch(() => undefined));
     if (!isAllowed) response.end();
     if (!response.writableEnded && !response.destroyed) response.write(unsent);
     unsent = "";

@@ -5,7 +5,7 @@ import type { Fleet } from "../../src/fleet/fleet.ts";
 import { fleetListing, fleetPage } from "../../src/fleet/list.ts";
 import type { App } from "./app.ts";
 import { Refusal } from "./errors.ts";
-import { filterOf, filters, flag, offset, sort, whole } from "./query.ts";
+import { askerOf, filterOf, filters, flag, offset, sort, whole } from "./query.ts";
 import { failure, item, warnings } from "./shapes.ts";
 
 const querystring = filters.extend({
@@ -29,9 +29,11 @@ export const rollup = z.object({
 
 export function addFleet(app: App, core: Core, fleet: Fleet): void {
   const schema = { summary: "List the fleet's open signals", querystring, response: { 200: rollup, default: failure } };
-  app.get("/fleet", { schema }, async ({ query }) => {
+  app.get("/fleet", { schema }, async ({ query, bearer }) => {
     const { sort, offset, limit = Number.POSITIVE_INFINITY } = query;
-    const filter = filterOf(query, core.clock());
+    const filter = await filterOf(query, askerOf(core, bearer));
+    if (filter.assignee)
+      throw new Refusal(400, "Members keep their own assignees, so the fleet has no assignee: filter.");
     const [other] = narrowingsIn({ ...filter, agent: undefined });
     if (other) throw new Refusal(400, `Members don't list their entries, so the fleet has no ${other[0]}: filter.`);
     await core.catchUpBriefly();

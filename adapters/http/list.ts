@@ -9,7 +9,7 @@ import { markOf, type ThemeMark } from "../../src/themes/mark.ts";
 import type { App } from "./app.ts";
 import { Refusal } from "./errors.ts";
 import { ledgerProblems, warningsFor } from "./problems.ts";
-import { filterOf, filters, flag, offset, sort, whole } from "./query.ts";
+import { askerOf, filterOf, filters, flag, is, offset, sort, whole } from "./query.ts";
 import { entry, failure, item, plot, signalId, warnings } from "./shapes.ts";
 
 const USUAL_LIMIT = 100;
@@ -18,7 +18,7 @@ const MOST_ITEMS = 500;
 const querystring = filters.extend({
   grouped: flag.default(true).describe("false lists entries in place of signals"),
   resolved: flag.default(false).describe("true includes what is resolved"),
-  is: z.enum(["open", "resolved", "muted", "regressed", "any"]).optional().describe("Overrides resolved"),
+  is,
   ids: z
     .string()
     .transform((ids) => ids.split(","))
@@ -55,6 +55,7 @@ export const listing = z.object({
   occurrences: z.int().describe("The counts of all the items that pass, added up"),
   offset: z.int(),
   is_hub: z.boolean().describe("Whether this caller has a fleet to look at"),
+  time_zone: z.string().optional().describe("The zone in which a filter's date was read"),
   agents: z.array(z.string()).optional(),
   warnings,
 });
@@ -64,12 +65,8 @@ export function addList(app: App, core: Core): void {
   app.get("/", { schema, config: { access: "operator or agent" } }, async ({ query, bearer }) => {
     await core.catchUpBriefly();
     const view = new View(core.backlog, bearer.caller.scope);
-    const now = core.clock();
-    const filter: Filter = {
-      ...filterOf(query, now),
-      ids: query.ids,
-      is: query.is ?? (query.resolved ? "any" : "open"),
-    };
+    const asker = askerOf(core, bearer);
+    const filter = await filterOf(query, asker);
     const page = await (query.grouped ? signalPage(core, view, filter, query) : entryPage(view, filter, query));
 
     const unreadable = page.total === 0 ? ledgerProblems(core, bearer) : [];
@@ -77,6 +74,7 @@ export function addList(app: App, core: Core): void {
     const reader = { settings: core.settings, scope: bearer.caller.scope, warnings: warningsFor(core, bearer) };
     return {
       ...listingOf<(typeof page.items)[number]>(page.items, page, reader, query.grouped),
+      time_zone: asker.zone,
       agents: query.agents ? agentNames(view) : undefined,
     };
   });

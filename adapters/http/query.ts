@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { TEXT_LIMIT } from "../../commands/dispatch.ts";
-import { readFilters } from "../../commands/grammar.ts";
-import type { Filter } from "../../src/backlog/filter.ts";
-import { NARROWINGS, type Narrowings, TESTS, type Tests } from "../../src/backlog/filter-table.ts";
+import { type Asker, readFilters } from "../../commands/filters.ts";
+import { type Filter, STATES } from "../../src/backlog/filter.ts";
+import { MARK_NAMES, NARROWINGS, type Narrowings, TESTS } from "../../src/backlog/filter-table.ts";
 import { SORTS, type Sort } from "../../src/backlog/rank.ts";
+import type { Core } from "../../src/core.ts";
 import type { App } from "./app.ts";
+import type { Bearer } from "./auth.ts";
 
 /** Takes what protoAgent takes for a boolean. */
 export const flag = z.stringbool({
@@ -25,20 +27,36 @@ export const narrowings = Object.fromEntries(
 const tests = Object.fromEntries(
   Object.entries(TESTS).map(([name, { takes, about = "" }]) => [
     name,
-    takes === "time" ? z.string().optional().describe(about) : z.enum(takes as readonly string[]).optional(),
+    typeof takes === "string" ? z.string().optional().describe(about) : z.enum(takes as readonly string[]).optional(),
   ]),
-) as Texts<Tests>;
+) as Texts<typeof TESTS>;
 
 /** The filters that the list and the fleet share. */
 export const filters = z.object({
   ...tests,
   ...narrowings,
-  q: z.string().max(TEXT_LIMIT).optional().describe("Words or quoted phrases in the summary, tool or latest detail"),
+  q: z
+    .string()
+    .max(TEXT_LIMIT)
+    .optional()
+    .describe("Words or quoted phrases in the summary, tool or latest detail; or an id"),
 });
 
-export function filterOf(query: z.output<typeof filters>, now: number): Filter {
-  return { ...readFilters(query, now), words: query.q };
+export const is = z
+  .string()
+  .optional()
+  .describe(
+    `One of ${STATES.join(", ")}, which overrides resolved; and any of ${MARK_NAMES.join(", ")}, with commas between`,
+  );
+
+export async function filterOf(
+  query: z.output<typeof filters> & { is?: string; resolved?: boolean; ids?: string[] },
+  asker: Asker,
+): Promise<Filter> {
+  return { is: query.resolved ? "any" : "open", ...(await readFilters(query, asker)), words: query.q, ids: query.ids };
 }
+
+export const askerOf = (core: Core, { caller }: Bearer): Asker => ({ core, caller, now: core.clock() });
 
 /** `?kind=` means no filter, as it does to protoAgent. */
 export function dropEmptyParameters(app: App): void {

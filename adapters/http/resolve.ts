@@ -2,25 +2,38 @@ import { z } from "zod";
 import { signatureOf } from "../../commands/callers.ts";
 import { narrowed } from "../../src/backlog/filter.ts";
 import type { Occurrence, Signal, Subject } from "../../src/backlog/signal.ts";
-import { isOpen, isResolved, newStamp, reopenAs, select, triage } from "../../src/backlog/triage.ts";
+import {
+  isOpen,
+  isResolved,
+  latestResolved,
+  newStamp,
+  reopenAs,
+  selectionOf,
+  triage,
+} from "../../src/backlog/triage.ts";
 import { View } from "../../src/backlog/view.ts";
 import type { Core } from "../../src/core.ts";
 import { KINDS } from "../../src/ledger/entry.ts";
 import { mask } from "../../src/text/secrets.ts";
 import type { App } from "./app.ts";
+import type { Bearer } from "./auth.ts";
 import { Refusal, SEE_LOG } from "./errors.ts";
 import { warningsFor } from "./problems.ts";
 import { narrowings } from "./query.ts";
+import { choosing, entriesSelected, isKept, signalsWithIds } from "./selections.ts";
 import { failure, signalId, warnings } from "./shapes.ts";
 
 const body = z.object({
   summary: z.string().trim().nullish().describe("The whole summary, exactly"),
   kind: z.enum([...KINDS, ""]).nullish(),
   id: signalId.optional(),
-  ids: z.array(signalId).optional().describe("Several signals, changed as one action"),
+  ...choosing.shape,
   ...narrowings,
   reason: z.string().nullish(),
-  resolved: z.boolean().default(true).describe("false reopens"),
+  resolved: z
+    .boolean()
+    .default(true)
+    .describe("false reopens: all of a summary's entries, else those of the latest resolve"),
   resolved_at: z.string().min(1).optional().describe("Reopens only what the resolve with this stamp closed"),
 });
 type Body = z.output<typeof body>;
@@ -42,16 +55,14 @@ export function addResolve(app: App, core: Core): void {
   app.post("/resolve", { schema, config: { access: "operator or agent" } }, async ({ body, bearer }, reply) => {
     await core.catchUp();
     const view = narrowed(new View(core.backlog, bearer.caller.scope), body);
-    const { signals, missing } = await signalsNamed(core, view, body);
+    const { entries, missing, only } = await entriesNamed(core, view, bearer, body);
     const { resolved, resolved_at: at } = body;
     const stamp = newStamp(core.clock(), signatureOf(bearer.caller), body.reason ?? "");
-    const isUndone = ({ resolution }: Occurrence) => resolution?.at === at;
-    const selection = select(view, signals, resolved ? isOpen : at ? isUndone : isResolved);
+    const selection = selectionOf(entries);
     const done = resolved
       ? await triage(core, selection, { type: "resolve", stamp })
       : await reopenAs(core, selection, stamp.by, at);
 
-    const only = body.id ? signals[0]?.subject : undefined;
     const answer = {
       changed: done.entries,
       resolved,
@@ -69,28 +80,32 @@ export function addResolve(app: App, core: Core): void {
   });
 }
 
-async function signalsNamed(
-  { themes }: Core,
+async function entriesNamed(
+  core: Core,
   view: View,
+  bearer: Bearer,
   body: Body,
-): Promise<{ signals: Signal[]; missing: string[] }> {
-  const { summary, kind, id, ids, resolved, resolved_at } = body;
-  if (resolved_at && resolved) throw new Refusal(400, 'resolved_at undoes a resolve, so it needs "resolved": false.');
-  const ways = [summary, id, ids].filter(Boolean).length;
-  if (ways > 1 || (ways === 0 && !resolved_at)) throw new Refusal(400, "Give exactly one of summary, id and ids.");
-  if (summary) {
-    return { signals: (kind ? [kind] : KINDS).flatMap((one) => view.named(one, summary) ?? []), missing: [] };
+): Promise<{ entries: Occurrence[]; missing: string[]; only?: Subject }> {
+  const { summary, kind, id, ids, selection, resolved, resolved_at: at } = body;
+  if (at && resolved) throw new Refusal(400, 'resolved_at undoes a resolve, so it needs "resolved": false.');
+  const ways = [summary, id, ids, selection].filter(Boolean).length;
+  if (ways > 1 || (ways === 0 && !at)) throw new Refusal(400, "Give exactly one of summary, id, ids and selection.");
+  if (selection) {
+    const held = await entriesSelected(core, bearer, body);
+    return { entries: resolved ? held.open : held.resolved, missing: [] };
   }
-  if (ways === 0) return { signals: view.signals().filter(({ resolution }) => resolution), missing: [] };
 
-  const signals = new Map<Subject, Signal>();
-  const missing: string[] = [];
-  for (const given of new Set(ids ?? [id as string])) {
-    const [named, other] = await themes.named(view, given);
-    if (other) throw new Refusal(409, `${given} is the start of several ids. Give more digits.`);
-    if (id && !named) throw new Refusal(404, `No signal has the id ${id}.`);
-    if (!named) missing.push(given);
-    for (const signal of named ?? []) signals.set(signal.subject, signal);
-  }
-  return { signals: [...signals.values()], missing };
+  const { signals, missing } = summary
+    ? { signals: (kind ? [kind] : KINDS).flatMap((one) => view.named(one, summary) ?? []), missing: [] }
+    : ways === 0
+      ? { signals: view.signals(), missing: [] }
+      : await signalsWithIds(core, view, ids ?? [id as string]);
+  if (id && missing.length > 0) throw new Refusal(404, `No signal has the id ${id}.`);
+  const entriesOf = (signal: Signal) => {
+    if (resolved) return signal.entries.filter(isOpen);
+    if (at) return signal.entries.filter(({ resolution }) => resolution?.at === at);
+    return summary ? signal.entries.filter(isResolved) : latestResolved([signal]);
+  };
+  const entries = signals.filter(isKept(view, body)).flatMap(entriesOf);
+  return { entries, missing, only: id ? signals[0]?.subject : undefined };
 }

@@ -37,6 +37,7 @@ export const item = z.object({
   owners: z.array(text),
   regressed: z.boolean(),
   muted: z.boolean(),
+  assignee: text,
   dropped: z.int().describe("How many of its entries are no longer in their ledger"),
 }) satisfies z.ZodType<Item>;
 

@@ -2,8 +2,8 @@ import type { Subject } from "../../src/backlog/signal.ts";
 import type { Core } from "../../src/core.ts";
 
 /**
- * Reports the signals that change with no entry recorded, resolved or reopened: by a mute or its end, an issue link
- * or a trim. Returns the function that stops it.
+ * Reports the signals that change with no entry recorded, resolved or reopened: by a mute or its end, an assignment,
+ * an issue link or a trim. Returns the function that stops it.
  */
 export function followUpdates(core: Core, onUpdate: (ids: string[]) => void): () => void {
   const { backlog } = core;
@@ -15,8 +15,10 @@ export function followUpdates(core: Core, onUpdate: (ids: string[]) => void): ()
     report([...touched].filter((subject) => !announced.has(subject)));
   });
   const stopMutes = core.onMutes(report);
+  const stopAssigns = core.onAssign(report);
   return () => {
     unsubscribe();
     stopMutes();
+    stopAssigns();
   };
 }

@@ -2,13 +2,22 @@ import { userInfo } from "node:os";
 import type { Caller } from "../../commands/chat.ts";
 import { ownedBy } from "../../src/backlog/ownership.ts";
 import { agentFrom, givenName } from "../../src/capture/agent.ts";
+import { localZone } from "../../src/text/zone.ts";
 
 /** Whoever runs the command: an agent if `FRICTION_AGENT` says so, else the person logged in. */
 export function localCaller(env: NodeJS.ProcessEnv): Caller {
   const agent = givenName(env);
-  if (agent) return { platform: "agent", id: agent, name: agent, agent, scope: ownedBy(agentFrom(env, process.cwd())) };
+  if (agent)
+    return {
+      platform: "agent",
+      id: agent,
+      name: agent,
+      agent,
+      zone: localZone,
+      scope: ownedBy(agentFrom(env, process.cwd())),
+    };
   const name = env.USER || env.USERNAME || accountName();
-  return { platform: "terminal", id: name, name };
+  return { platform: "terminal", id: name, name, zone: localZone };
 }
 
 function accountName(): string {

@@ -15,8 +15,9 @@ import { exportEntries, followArchive } from "../../src/insight/export.ts";
 import { frictionLine, serialise } from "../../src/ledger/compose.ts";
 import { oneLine } from "../../src/text/clip.ts";
 import { mask } from "../../src/text/secrets.ts";
-import { parseDuration, parseTime } from "../../src/text/time.ts";
+import { parseDuration } from "../../src/text/time.ts";
 import { number, plural } from "../../src/text/words.ts";
+import { inZone, localZone, typedDate } from "../../src/text/zone.ts";
 import { EXIT, type Invocation } from "../invocation.ts";
 import { openCore } from "../open-core.ts";
 import { plainLog } from "../plain-log.ts";
@@ -96,9 +97,10 @@ export async function scan(invocation: Invocation, flags: ScanFlags): Promise<nu
 
 function startOf(given: string): number {
   const duration = parseDuration(given);
-  const time = duration === undefined ? /^\d{4}-\d\d-\d\d/.test(given) && parseTime(given) : Date.now() - duration;
-  if (!time) throw new UsageError(`--since takes a time such as 12h or 30d, or a date such as 2026-03-01.`);
-  return time;
+  if (duration !== undefined) return Date.now() - duration;
+  const date = typedDate(given);
+  if (!date) throw new UsageError(`--since takes a time such as 12h or 30d, or a date such as 2026-03-01.`);
+  return date.needsZone ? inZone(date.time, localZone()) : date.time;
 }
 
 /** The archive counts too, or friction that was resolved long ago would come back. */

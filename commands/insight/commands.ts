@@ -1,6 +1,7 @@
 import { parseDuration } from "../../src/text/time.ts";
 import type { Command } from "../command.ts";
-import { anyId, FILTERS, pageNumber, takeOptions } from "../grammar.ts";
+import { FILTERS } from "../filters.ts";
+import { anyId, pageNumber, takeOptions } from "../grammar.ts";
 import type { DigestArgs } from "./digest.ts";
 import type { FileArgs } from "./file.ts";
 import type { ThemesArgs } from "./themes.ts";

@@ -25,7 +25,8 @@ import {
 import { DAY, NO_TIME, parseTime, SECOND, showDuration, showTime } from "../../src/text/time.ts";
 import { number, plural } from "../../src/text/words.ts";
 import type { Context } from "../command.ts";
-import { parseFilter, UsageError } from "../grammar.ts";
+import { parseFilter } from "../filters.ts";
+import { UsageError } from "../grammar.ts";
 import { INCOMPLETE, isIncomplete, PAGE_SIZE, pager, signalRow } from "../rows.ts";
 import { themeWithId } from "../target.ts";
 
@@ -61,7 +62,7 @@ export async function runDigest(
   context: Context,
 ): Promise<Reply> {
   const { core, view, now } = context;
-  const { since = now - length, ...filter } = parseFilter(filters, now).filter;
+  const { since = now - length, ...filter } = (await parseFilter(filters, context)).filter;
   const [which, ...times] = signals?.split("/") ?? [];
   const [from = since, to = now] = times.map((time) => Number.parseInt(time, 36));
   const period = { from: Math.floor(from), to: Math.floor(to) };

@@ -8,7 +8,7 @@ import { plural } from "../../src/text/words.ts";
 import type { Theme } from "../../src/themes/theme.ts";
 import { costliestFirst } from "../../src/themes/themes.ts";
 import type { Context } from "../command.ts";
-import { parseFilter } from "../grammar.ts";
+import { parseFilter } from "../filters.ts";
 import { allClear, andMore, skippedWarning } from "../rows.ts";
 import { themeRow } from "../theme-rows.ts";
 import type { PlanData } from "./data.ts";
@@ -63,7 +63,7 @@ async function dataOf(
 }
 
 export async function runPlan(filters: string, context: Context): Promise<Reply> {
-  const { filter, page } = parseFilter(filters, context.now);
+  const { filter, page } = await parseFilter(filters, context);
   const plan = planFor(await themesPassing(filter, context), context.now);
   const view = narrowed(context.view, filter);
   const drafts = await Promise.all(

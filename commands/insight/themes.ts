@@ -6,7 +6,7 @@ import { plural } from "../../src/text/words.ts";
 import type { Theme } from "../../src/themes/theme.ts";
 import { costliestFirst } from "../../src/themes/themes.ts";
 import type { Context } from "../command.ts";
-import { parseFilter } from "../grammar.ts";
+import { parseFilter } from "../filters.ts";
 import { resolve } from "../resolve.ts";
 import { allClear, PAGE_SIZE, pager, quoted, skippedWarning } from "../rows.ts";
 import { showTheme } from "../show-theme.ts";
@@ -37,7 +37,7 @@ export async function runThemes(args: ThemesArgs, context: Context): Promise<Rep
 
 async function listThemes({ filters, search = "", page: asked }: Listing, context: Context): Promise<Reply> {
   const { now, limit, json, prefix } = context;
-  const { filter, sort = "severe" } = parseFilter(filters, now);
+  const { filter, sort = "severe" } = await parseFilter(filters, context);
   const themes = await themesPassing({ ...filter, words: search }, context);
   const page = asked ?? 1;
   const dataSize = getsAll(context) ? themes.length : JSON_PAGE_SIZE;
@@ -68,7 +68,7 @@ async function listThemes({ filters, search = "", page: asked }: Listing, contex
 
 async function listNearest({ filters }: Listing, text: string, context: Context): Promise<Reply> {
   const { core, view, now, limit = PAGE_SIZE } = context;
-  const { filter } = parseFilter(filters, now);
+  const { filter } = await parseFilter(filters, context);
   const passing = filters ? await filterSignals(view, { ...filter, is: filter.is ?? "any" }) : undefined;
   const wanted = passing && new Set(passing.map(({ subject }) => subject));
   const near = await core.themes.nearest(narrowed(view, filter), text, {

@@ -49,6 +49,7 @@ export class Backlog {
   readonly #log: Log;
   readonly #clock: Clock;
   #isMuted: (subject: Subject) => boolean = () => false;
+  #assignees: ReadonlyMap<string, string> = new Map();
   #pastResolves: ReadonlyMap<string, readonly Resolution[]> = new Map();
 
   constructor(isMajorOwner: IsMajorOwner, log: Log, clock: Clock = Date.now) {
@@ -101,6 +102,14 @@ export class Backlog {
       this.overview.count(signal, 1);
     }
     return changed.map(({ subject }) => subject);
+  }
+
+  /** Takes the assignees by signal id, and returns the signals whose assignee changed. */
+  setAssignees(assignees: ReadonlyMap<string, string>): Subject[] {
+    this.#assignees = assignees;
+    const changed = [...this.signals.all.keys()].filter(({ id, assignee }) => assignee !== assignees.get(id));
+    for (const subject of changed) subject.assignee = assignees.get(subject.id);
+    return changed;
   }
 
   /**
@@ -169,6 +178,7 @@ export class Backlog {
     } else {
       const subject = newSubject(entry.kind, summary);
       subject.muted = this.#isMuted(subject);
+      subject.assignee = this.#assignees.get(subject.id);
       subject.pastResolves = this.#pastResolves.get(subject.id);
       signal = signalOf(subject, [occurrences.put(entry, subject, arrival)]);
       this.signals.set(signal);

@@ -1,24 +1,25 @@
 import { isCalled } from "../files/repository.ts";
 import { KINDS, OWNERS, SEVERITIES, SOURCES } from "../ledger/entry.ts";
 import { NO_TIME } from "../text/time.ts";
+import { isSamePerson } from "./people.ts";
 import type { Occurrence, Origin, Signal } from "./signal.ts";
 
 /** A filter that keeps or drops a whole signal, or in a list of entries, each entry. */
 interface Test<Value> {
-  /** One of some words, or a time. */
-  takes: readonly Value[] | "time";
+  /** One of some words, a time or a person. A mark is given as a value of `is:`. */
+  takes: readonly Value[] | "time" | "person" | "mark";
   about?: string;
   ofSignal(signal: Tested, wanted: Value): boolean;
   ofEntry(entry: Occurrence, wanted: Value): boolean;
 }
 
-export type Tested = Pick<Signal, "severity" | "sources" | "owners" | "lastSeen"> & {
-  subject: Pick<Signal["subject"], "kind">;
+export type Tested = Pick<Signal, "severity" | "sources" | "owners" | "lastSeen" | "issueUrl" | "entries"> & {
+  subject: Pick<Signal["subject"], "kind" | "assignee" | "pastResolves">;
 };
 
 const test = <Value = number>(row: Test<Value>) => row;
 
-// A new filter is a row in one of these two tables. The grammar, the API and the console take their names from here.
+// A new filter is a row in one of these tables. The grammar, the API and the console take their names from here.
 export const TESTS = {
   kind: test({
     takes: KINDS,
@@ -52,7 +53,39 @@ export const TESTS = {
     ofSignal: ({ lastSeen }, before) => lastSeen !== NO_TIME && lastSeen < before,
     ofEntry: ({ time }, before) => time !== NO_TIME && time < before,
   }),
+  assignee: test<string>({
+    takes: "person",
+    about: 'A name, or "me"',
+    ofSignal: isAssignedTo,
+    ofEntry: isAssignedTo,
+  }),
 };
+
+/** Any number of these can stand beside one state, as in `is:muted is:unassigned`. */
+const MARKS = {
+  new: test<number>({
+    takes: "mark",
+    // One that came back is regressed, not new.
+    ofSignal: ({ subject, entries }, since) =>
+      since === NO_TIME ||
+      (entries.every(({ time }) => time > since) && !subject.pastResolves?.some(({ time }) => time <= since)),
+    ofEntry: ({ time }, since) => since === NO_TIME || time > since,
+  }),
+  unassigned: test<true>({
+    takes: "mark",
+    ofSignal: ({ subject }) => !subject.assignee,
+    ofEntry: ({ subject }) => !subject.assignee,
+  }),
+  filed: test<true>({
+    takes: "mark",
+    ofSignal: ({ issueUrl }) => issueUrl !== "",
+    ofEntry: ({ origin }) => origin.issueUrl !== "",
+  }),
+};
+
+function isAssignedTo({ subject: { assignee } }: Pick<Tested, "subject">, person: string): boolean {
+  return assignee !== undefined && isSamePerson(assignee, person);
+}
 
 const slashed = (path: string) =>
   `/${path.toLowerCase().replaceAll("\\", "/")}`.replace(/^\/+/, "/").replace(/(?:\.git)?\/?$/, "");
@@ -83,16 +116,19 @@ export const NARROWINGS = {
   },
 };
 
-export type Tests = { [Name in keyof typeof TESTS]?: Parameters<(typeof TESTS)[Name]["ofEntry"]>[1] };
+const ROWS = { ...TESTS, ...MARKS };
+
+export type Tests = { [Name in keyof typeof ROWS]?: Parameters<(typeof ROWS)[Name]["ofEntry"]>[1] };
 export type Narrowings = { [Name in keyof typeof NARROWINGS]?: string };
 
-export const TEST_NAMES = Object.keys(TESTS) as (keyof Tests)[];
+export const TEST_NAMES = Object.keys(TESTS) as (keyof typeof TESTS)[];
+export const MARK_NAMES = Object.keys(MARKS) as (keyof typeof MARKS)[];
 export const NARROWING_NAMES = Object.keys(NARROWINGS) as (keyof Narrowings)[];
 
 const givenTests = (filter: Tests) =>
-  TEST_NAMES.filter((name) => filter[name] !== undefined).map(
-    (name) => [TESTS[name] as Test<unknown>, filter[name]] as const,
-  );
+  [...TEST_NAMES, ...MARK_NAMES]
+    .filter((name) => filter[name] !== undefined)
+    .map((name) => [ROWS[name] as Test<unknown>, filter[name]] as const);
 
 export function signalTest(filter: Tests): (signal: Tested) => boolean {
   const given = givenTests(filter);

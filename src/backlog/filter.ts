@@ -5,11 +5,13 @@ import { holds, matchForm } from "./match.ts";
 import type { LatestDetail, Origin, Signal, Subject } from "./signal.ts";
 import type { View } from "./view.ts";
 
+export const STATES = ["open", "resolved", "muted", "regressed", "any"] as const;
+
 /** The filters of `list`, of the HTTP list and of `export`. */
 export interface Filter extends Tests, Narrowings {
   /** Open unless given. */
-  is?: "open" | "resolved" | "muted" | "regressed" | "any";
-  /** Each word, or quoted phrase, must be in the summary, tool or latest detail. */
+  is?: (typeof STATES)[number];
+  /** Each word, or quoted phrase, must be in the summary, tool or latest detail, or be the start of the id. */
   words?: string;
   /** Only the signals whose ids, or whose themes' ids, start like one of these. */
   ids?: string[];
@@ -30,10 +32,10 @@ export function narrowed(view: View, filter: Narrowings): View {
   });
 }
 
-const STATES = {
+const IS_IN = {
   open: (signal: Signal) => signal.open,
   resolved: (signal: Signal) => !signal.open,
-  muted: (signal: Signal) => signal.open && signal.subject.muted,
+  muted: (signal: Signal) => signal.subject.muted,
   regressed: (signal: Signal) => signal.regressed,
   any: () => true,
 };
@@ -44,7 +46,7 @@ export async function filterSignals(view: View, filter: Filter): Promise<Signal[
   const passes = signalTest(filter);
   const { themes } = view.backlog;
   const back = filter.is === "regressed" ? await themes?.regressed(narrowed(view, filter)) : undefined;
-  const isInState = back ? ({ subject }: Signal) => back.has(subject) : STATES[filter.is ?? "open"];
+  const isInState = back ? ({ subject }: Signal) => back.has(subject) : IS_IN[filter.is ?? "open"];
   const withIds = filter.ids && (await Promise.all(filter.ids.map((id) => themes?.named(view, id) ?? view.withId(id))));
   const named = withIds && new Set(withIds.flat(2).map(({ subject }) => subject));
   const isWanted = (subject: Subject) => (!kind || subject.kind === kind) && (!named || named.has(subject));
@@ -67,15 +69,27 @@ export function waitingForHuman(view: View): Signal[] {
   return waiting.sort((a, b) => a.firstSeen - b.firstSeen || newestFirst(b, a));
 }
 
+/** A signal's or theme's id, as it may be pasted. Fewer digits would often be a number that starts some id by chance. */
+export const ID_TERM = /^[`*_]*(?:id:)?(t?[0-9a-f]{6,16})[`*_]*$/;
+
 async function search(view: View, signals: Signal[], terms: string[]): Promise<Signal[]> {
   const details = await view.latest(signals);
+  const named = new Map<string, Set<Subject>>();
+  for (const term of terms) {
+    const id = ID_TERM.exec(term)?.[1];
+    const groups = id ? ((await view.backlog.themes?.named(view, id)) ?? [view.withId(id)]) : [];
+    if (id) named.set(term, new Set(groups.flat().map(({ subject }) => subject)));
+  }
   const pace = startPace();
   const found: Signal[] = [];
   for (const [index, signal] of signals.entries()) {
     const { subject, tool } = signal;
     const latest = details[index] as LatestDetail;
     const isThere = (term: string) =>
-      holds(subject, term) || tool.toLowerCase().includes(term) || detailHolds(latest, term);
+      named.get(term)?.has(subject) ||
+      holds(subject, term) ||
+      tool.toLowerCase().includes(term) ||
+      detailHolds(latest, term);
     if (terms.every(isThere)) found.push(signal);
     if (index % 64 === 0 && pace.due()) await pace.rest();
   }

@@ -2,6 +2,7 @@ import type { Settings } from "../config/schema.ts";
 import type { Kind, Severity } from "../ledger/entry.ts";
 import { formatTime } from "../text/time.ts";
 import { type Filter, filterSignals } from "./filter.ts";
+import { nameOf } from "./people.ts";
 import { firstOf, type Sort } from "./rank.ts";
 import { listedDetail, type Origin, type Signal } from "./signal.ts";
 import { counted } from "./tally.ts";
@@ -69,6 +70,7 @@ export interface Item {
   owners: string[];
   regressed: boolean;
   muted: boolean;
+  assignee: string;
   /** How many of its counted entries are no longer in their ledger. */
   dropped: number;
   /** Of the latest resolve, which for a regressed signal is the one that didn't hold. */
@@ -115,6 +117,7 @@ export async function itemsOf(view: View, signals: readonly Signal[]): Promise<I
       owners: signal.owners.toSorted(),
       regressed: signal.regressed,
       muted: signal.subject.muted,
+      assignee: nameOf(signal.subject.assignee ?? ""),
       dropped: signal.dropped,
       resolved_by: signal.resolution?.by ?? "",
       resolved_reason: signal.resolution?.reason ?? "",

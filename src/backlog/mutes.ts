@@ -67,3 +67,5 @@ export const aboutRules = (rules: readonly MuteRule[]) => ({
   rules: rules.map(({ type, value, label, isLoose }) => ({ type, value, label, isLoose })),
   signals: rules.filter(({ type }) => type === "signal").map(({ value }) => value),
 });
+
+export const ruleFor = ({ id, summary }: Subject): MuteRule => ({ type: "signal", value: id, label: summary });

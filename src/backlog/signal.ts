@@ -42,6 +42,8 @@ export interface Subject {
   /** With its secrets masked. */
   readonly summary: string;
   muted: boolean;
+  /** A name or a signature. */
+  assignee?: string;
   /** Its resolves in the history, whose lines may be gone. */
   pastResolves?: readonly Resolution[];
   /** The summary as matching sees it, once something has asked. */
@@ -118,6 +120,7 @@ export function newSubject(kind: Kind, summary: string): Subject {
     kind,
     summary,
     muted: false,
+    assignee: undefined,
     pastResolves: undefined,
     matchText: undefined,
     latest: undefined,

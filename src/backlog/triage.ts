@@ -9,7 +9,8 @@ import { clipCodePoints } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import { type Clock, formatTime } from "../text/time.ts";
 import type { Backlog } from "./backlog.ts";
-import type { Occurrence, Signal, Subject } from "./signal.ts";
+import { firstOf } from "./rank.ts";
+import type { Occurrence, Resolution, Signal, Subject } from "./signal.ts";
 import { keysByLedger, type View } from "./view.ts";
 
 /** Particular entries, by ledger location. It is plain data, so a preview can keep one until it is confirmed. */
@@ -27,8 +28,27 @@ export const isOpen = ({ resolution }: Occurrence): boolean => resolution === un
 export const isResolved = ({ resolution }: Occurrence): boolean => resolution !== undefined;
 
 export function select(view: View, signals: readonly Signal[], which: (entry: Occurrence) => boolean): Selection {
-  const chosen = signals.flatMap((signal) => view.occurrences(signal).filter(which));
-  return [...keysByLedger(chosen)].map(([ledger, keys]) => ({ ledger: ledger.location, keys }));
+  return selectionOf(signals.flatMap((signal) => view.occurrences(signal).filter(which)));
+}
+
+export const selectionOf = (entries: readonly Occurrence[]): Selection =>
+  [...keysByLedger(entries)].map(([ledger, keys]) => ({ ledger: ledger.location, keys }));
+
+/** The entries of a selection that are still there. */
+export const entriesIn = (backlog: Backlog, selection: Selection): Occurrence[] =>
+  selection.flatMap(({ ledger, keys }) => occurrencesOf(backlog, ledger, keys));
+
+/** The entries of the latest resolve among these signals, which is what a reopen takes back. */
+export function latestResolved(signals: readonly Signal[]): Occurrence[] {
+  const resolved = signals.flatMap(({ entries }) => entries.filter(isResolved));
+  const stamps = new Map(resolved.map(({ resolution }) => [resolution?.at, resolution as Resolution]));
+  // Clocks can be wrong, so of a signal's resolves in the history, only the last that it still bears can be the latest.
+  for (const { subject } of signals) {
+    const borne = subject.pastResolves?.filter(({ at }) => stamps.has(at)) ?? [];
+    for (const { at } of borne.slice(0, -1)) stamps.delete(at);
+  }
+  const [latest] = firstOf(stamps.values(), 1, (a, b) => b.time - a.time);
+  return resolved.filter(({ resolution }) => resolution?.at === latest?.at);
 }
 
 let lastStampMicros = 0;

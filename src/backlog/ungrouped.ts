@@ -27,7 +27,11 @@ export async function entryPage(
   const passing: Occurrence[] = [];
   for (const { subject, entries } of signals) {
     for (const entry of entries) {
-      if (!passes(entry) || (is !== "any" && (entry.resolution !== undefined) !== (is === "resolved"))) continue;
+      if (
+        !passes(entry) ||
+        (is !== "any" && is !== "muted" && (entry.resolution !== undefined) !== (is === "resolved"))
+      )
+        continue;
       counts[subject.kind]++;
       if (!kind || subject.kind === kind) passing.push(entry);
     }

@@ -1,4 +1,4 @@
-import { type Filter, searchTerms } from "../backlog/filter.ts";
+import { type Filter, ID_TERM, searchTerms } from "../backlog/filter.ts";
 import { signalTest, type Tested } from "../backlog/filter-table.ts";
 import { agentsOf, type Item } from "../backlog/list.ts";
 import { matchForm } from "../backlog/match.ts";
@@ -29,7 +29,7 @@ export async function fleetPage({ signals }: Rollup, { filter, sort, offset, lim
   const passing: FleetSignal[] = [];
   const pace = startPace();
   for (const signal of agent ? signals.flatMap((one) => narrowed(one, agent.toLowerCase())) : signals) {
-    const tested = { ...signal, subject: signal, sources: [signal.source] } as Tested;
+    const tested = { ...signal, subject: signal, sources: [signal.source], issueUrl: "", entries: [] } as Tested;
     if (passes(tested) && holdsAll(signal, terms)) passing.push(signal);
     if (pace.due()) await pace.rest();
   }
@@ -48,9 +48,13 @@ function narrowed(signal: FleetSignal, agent: string): FleetSignal[] {
   return count > 0 ? [{ ...signal, count, agents: new Map(theirs) }] : [];
 }
 
-function holdsAll({ summary, tool, detail }: FleetSignal, terms: string[]): boolean {
+function holdsAll({ kind, summary, tool, detail }: FleetSignal, terms: string[]): boolean {
   const texts = terms.length > 0 ? [summary, tool, detail].map(matchForm) : [];
-  return terms.every((term) => texts.some((text) => text.includes(term)));
+  const isItsId = (term: string) => {
+    const id = ID_TERM.exec(term)?.[1];
+    return id !== undefined && signalId(kind, summary).startsWith(id);
+  };
+  return terms.every((term) => texts.some((text) => text.includes(term)) || isItsId(term));
 }
 
 /** As scripts and the HTTP API get it: protoAgent's fields, then ours. */
@@ -78,6 +82,7 @@ function itemOf({ firstSeen, lastSeen, ...signal }: FleetSignal): Item {
     agents: agentsOf(signal),
     regressed: false,
     muted: false,
+    assignee: "",
     dropped: 0,
     resolved_at: "",
     resolved_by: "",

@@ -23,6 +23,8 @@ interface Details {
   link: { url: string };
   mute: { rules: MuteRule[]; until?: number };
   unmute: { rules: MuteRule[] };
+  assign: { to: string };
+  unassign: Record<never, never>;
   /** Folds skip the decision with the id `undoes`. */
   undo: { undoes: string };
   merge: AboutThemes;
@@ -68,6 +70,8 @@ export const KINDS: { [K in Kind]: Traits<K> } = {
     describe: () => "Muted",
   },
   unmute: { isWhole: ({ rules }) => rules.every(isRule), describe: () => "Unmuted" },
+  assign: { isWhole: ({ to }) => areText(to), describe: ({ to }) => `Assigned to ${to}` },
+  unassign: { isWhole: () => true, describe: () => "Unassigned" },
   undo: { isWhole: ({ undoes }) => areText(undoes), describe: () => "Undone", isFinal: true },
   merge: {
     isWhole: ({ themes }) => themes.every(isAnchor),

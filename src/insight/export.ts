@@ -52,7 +52,7 @@ function testFor(view: View, filter: Filter, back: Set<Subject> | undefined): (e
     any: () => true,
     open: ({ resolution }: Occurrence) => !resolution,
     resolved: ({ resolution }: Occurrence) => Boolean(resolution),
-    muted: ({ resolution, subject }: Occurrence) => !resolution && subject.muted,
+    muted: ({ subject }: Occurrence) => subject.muted,
     regressed: (entry: Occurrence) => !entry.resolution && isRegression(entry),
   }[filter.is ?? "any"];
   return (entry) => isInState(entry) && !isArchivedToo(entry) && passes(entry);

@@ -5,8 +5,11 @@ import { FrictionError } from "../errors.ts";
 import type { State, StateDocument } from "../state/state.ts";
 import { mask } from "../text/secrets.ts";
 
-/** An agent's token records under its name. A push token is a machine's, and records under any. */
-const TOKEN_KINDS = ["agent", "push"] as const;
+/**
+ * An agent's token records under its name. A push token is a machine's, and records under any. An operator's
+ * is one person's.
+ */
+const TOKEN_KINDS = ["agent", "push", "operator"] as const;
 
 /** A token that the operator gave out. Only its hash is kept. */
 export interface Grant {
@@ -51,11 +54,16 @@ export async function operatorToken(state: State, env: NodeJS.ProcessEnv): Promi
   return given || (await state.read(OPERATOR_TOKEN)) || state.update(OPERATOR_TOKEN, (kept) => kept || newToken());
 }
 
+export const SHARED_OPERATOR = "operator";
+
 const NAME = /^[^\s\p{C}](?:[^\p{C}\u2028\u2029]{0,62}[^\s\p{C}])?$/u;
 
 export async function createToken(state: State, { kind, name }: Pick<Grant, "kind" | "name">, now: number) {
   if (!NAME.test(name) || mask(name) !== name) {
     throw new FrictionError("A token's name is 1 to 64 printable characters, with no space at either end or secret.");
+  }
+  if (kind === "operator" && name === SHARED_OPERATOR) {
+    throw new FrictionError(`"${name}" is whoever holds the shared token. Give the person's own name.`);
   }
   const token = newToken();
   const grant: Grant = { id: randomBytes(4).toString("hex"), kind, name, hash: hashOf(token), created: now };

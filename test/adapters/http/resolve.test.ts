@@ -58,7 +58,7 @@ test("several ids are one action, and its stamp undoes that action alone", async
 test("a bad body gets a 4xx that names the cause, and changes nothing", async () => {
   const { home, api, ids } = await backlog();
   const cases = [
-    [{}, 400, "one of summary, id and ids"],
+    [{}, 400, "one of summary, id, ids and selection"],
     [{ summary: "  " }, 400, "one of summary"],
     [{ summary: "read", ids }, 400, "exactly one"],
     [{ summary: "read", kind: "tool" }, 400, "kind:"],

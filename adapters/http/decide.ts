@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { signatureOf } from "../../commands/callers.ts";
+import { personNamed } from "../../commands/filters.ts";
+import { duration } from "../../commands/grammar.ts";
+import { ASSIGNEE_LIMIT, assign } from "../../src/backlog/assignees.ts";
+import { aboutRules, covers, ruleFor } from "../../src/backlog/mutes.ts";
+import type { Subject } from "../../src/backlog/signal.ts";
+import type { Core } from "../../src/core.ts";
+import { mask } from "../../src/text/secrets.ts";
+import type { App } from "./app.ts";
+import { choosing, subjectsChosen } from "./selections.ts";
+import { failure } from "./shapes.ts";
+
+// Each request is one decision, however many signals it covers, so that one undo takes it back.
+
+const changed = z.object({ ids: z.array(z.string()).describe("The signals that changed") });
+
+const idsOf = ({ backlog }: Core, subjects: Subject[]) => subjects.map(({ id }) => backlog.signals.shortId(id));
+
+export function addMute(app: App, core: Core): void {
+  const body = choosing.extend({
+    for: z.string().optional().describe("A duration such as 24h; else until it is lifted"),
+    muted: z.boolean().default(true).describe("false lifts every mute that covers them"),
+  });
+  const answer = changed.extend({ texts: z.array(z.string()).describe("The mutes by text that were lifted") });
+  const schema = {
+    summary: "Mute or unmute signals, for every agent",
+    body,
+    response: { 200: answer, default: failure },
+  };
+  app.post("/mute", { schema }, async ({ body, bearer }) => {
+    const span = duration("for", body.for);
+    const chosen = await subjectsChosen(core, bearer, body);
+    const subjects = body.muted ? chosen : chosen.filter(({ muted }) => muted);
+    const rules = body.muted
+      ? subjects.map(ruleFor)
+      : core.mutes.filter((rule) => subjects.some((one) => covers(rule, one)));
+    const common = { time: core.clock(), by: mask(signatureOf(bearer.caller)), ...aboutRules(rules) };
+    if (rules.length > 0) {
+      await core.history.record([
+        body.muted ? { type: "mute", until: span && common.time + span, ...common } : { type: "unmute", ...common },
+      ]);
+    }
+    return { ids: idsOf(core, subjects), texts: rules.flatMap(({ type, label }) => (type === "text" ? label : [])) };
+  });
+}
+
+export function addAssign(app: App, core: Core): void {
+  const to = z.string().trim().max(ASSIGNEE_LIMIT).default("me").describe('A name, "me", or "" for nobody');
+  const schema = {
+    summary: "Assign signals",
+    body: choosing.extend({ to }),
+    response: { 200: changed, default: failure },
+  };
+  app.post("/assign", { schema }, async ({ body, bearer }) => {
+    const subjects = await subjectsChosen(core, bearer, body);
+    const { caller } = bearer;
+    return { ids: idsOf(core, await assign(core, subjects, personNamed(body.to, caller), signatureOf(caller))) };
+  });
+}
