@@ -7,7 +7,7 @@ import { serveHere } from "./rig.ts";
 
 const PUBLIC = ["/healthz", "/readyz", "/slack/events", "/*"];
 const FOR_AGENTS =
-  /^(\/api(\/plugins)?\/friction(\/|\/resolve|\/entries|\/events)?|\/openapi.json|\/mcp|\/hooks\/claude-code)$/;
+  /^(\/api(\/plugins)?\/friction(\/|\/resolve|\/me|\/entries|\/events)?|\/openapi.json|\/mcp|\/hooks\/claude-code)$/;
 
 function serveEverything(home = makeHome()) {
   put(home.path("console/index.html"), "<title>console</title>");
