@@ -139,7 +139,11 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
     .addOption(new Option("--owner <owner>", "who can unblock it").choices(OWNERS))
     .action(
       act(async (invocation, words: string[], { tag, ...flags }: Omit<Report, "summary"> & { tag?: string[] }) =>
-        (await import("./agent/record.ts")).record(invocation, { ...flags, tags: tag, summary: words.join(" ") }),
+        (await import("./agent/record.ts")).record(
+          invocation,
+          { ...flags, tags: tag, summary: words.join(" ") },
+          program.opts().json,
+        ),
       ),
     );
   program

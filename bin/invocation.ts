@@ -15,5 +15,5 @@ export type Act = <Args extends unknown[]>(
 
 /** Arguments as command text. The shell has taken the quotes off `agent:"code reviewer"`, so they are put back. */
 export function sentence(words: readonly string[]): string {
-  return words.map((word) => word.replace(/^agent:([^"]*\s[^"]*)$/, 'agent:"$1"')).join(" ");
+  return words.map((word) => word.replace(/^(agent|when):([^"]*\s[^"]*)$/, '$1:"$2"')).join(" ");
 }

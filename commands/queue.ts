@@ -3,6 +3,7 @@ import { pageAmong } from "../src/backlog/list.ts";
 import { heading, reply, rows } from "../src/reply.ts";
 import { ago, NO_TIME, showDuration } from "../src/text/time.ts";
 import { plural } from "../src/text/words.ts";
+import { replyAction, replyStatus } from "./answer-rows.ts";
 import type { Command } from "./command.ts";
 import { onlyAPage } from "./grammar.ts";
 import { listingFor } from "./list.ts";
@@ -25,7 +26,10 @@ export const queue: Command<number> = {
       if (signal.firstSeen === signal.lastSeen)
         row.notes = row.notes.filter((note) => note !== ago(signal.lastSeen, now));
       if (signal.firstSeen !== NO_TIME) row.notes.push(`waiting ${showDuration(Math.max(0, now - signal.firstSeen))}`);
-      return row;
+      const status = context.caller.agent === undefined && replyStatus(context, signal);
+      if (status) row.notes.push(`reply ${status}`);
+      const mayReply = context.mayTriage && context.caller.agent === undefined;
+      return { ...row, secondAction: mayReply ? replyAction(signal.subject.id) : undefined };
     });
     const blocks = [
       heading(

@@ -1,5 +1,6 @@
+import { resolveAs } from "../src/answers/decide.ts";
 import { matchForm, tooWide } from "../src/backlog/match.ts";
-import { isOpen, newStamp, type Selection, select, triage } from "../src/backlog/triage.ts";
+import { isOpen, newStamp, type Selection, select } from "../src/backlog/triage.ts";
 import { type Action, type Reply, reply, rows, text, warning } from "../src/reply.ts";
 import { nearestWord } from "../src/text/typo.ts";
 import { signatureOf } from "./callers.ts";
@@ -131,7 +132,7 @@ export async function resolveSelection(
   offers: Action[] = [],
   stamp = newStamp(context.core.clock(), signatureOf(context.caller), reason),
 ) {
-  const result = await triage(context.core, selection, { type: "resolve", stamp });
+  const result = await resolveAs(context.core, selection, stamp, context.caller.agent === undefined);
   return triagedReply("Resolved", result, [{ label: "Undo", command: `undo at:${stamp.at}` }, ...offers], context);
 }
 

@@ -2,15 +2,12 @@ import { placesOf } from "../src/backlog/places.ts";
 import { themeItem } from "../src/insight/theme-item.ts";
 import { placeFacts } from "../src/ledger/place.ts";
 import { actions, facts, heading, type Reply, reply, rows } from "../src/reply.ts";
-import { number, plural, someOf } from "../src/text/words.ts";
-import type { Rate } from "../src/themes/rates.ts";
+import { number, someOf } from "../src/text/words.ts";
 import type { Theme } from "../src/themes/theme.ts";
+import { answersShown, hintAction, showRate } from "./answer-rows.ts";
 import type { Context } from "./command.ts";
 import { PAGE_SIZE, pager, signalRow, when } from "./rows.ts";
 import { everySignal, themeRow } from "./theme-rows.ts";
-
-export const showRate = ({ per_day, reports, days }: Rate): string =>
-  `${per_day} a day (${plural(reports, "report")} in ${plural(Math.round(days), "day")})`;
 
 export async function showTheme(theme: Theme, page: number, context: Context): Promise<Reply> {
   const { view, now, mayTriage, limit = PAGE_SIZE } = context;
@@ -19,6 +16,8 @@ export async function showTheme(theme: Theme, page: number, context: Context): P
   const item = themeItem(view, theme, now, signals);
   const places = await placesOf(view, theme.signals);
   const agents = item.agents.map(({ name, count }) => `${name} ×${number(count)}`);
+  const answers = answersShown(context, theme.all);
+  const forOperators = mayTriage && context.caller.agent === undefined ? [hintAction(wholeId)] : [];
   const triage = open
     ? { label: "Resolve theme", command: `resolve ${wholeId}` }
     : { label: "Reopen theme", command: `reopen ${wholeId}` };
@@ -35,13 +34,14 @@ export async function showTheme(theme: Theme, page: number, context: Context): P
         Reason: resolution?.reason,
         "Before the resolve": item.rates ? showRate(item.rates.before) : "",
         "Since the resolve": item.rates ? showRate(item.rates.since) : "",
+        ...answers.facts,
         Issue: theme.issueUrl,
       }),
       heading("Its signals"),
       rows(signals.slice((page - 1) * limit, page * limit).map((signal) => signalRow(signal, context))),
       ...pager(`themes ${wholeId}`, page, signals.length, limit),
-      actions(...(mayTriage ? [triage] : []), { label: "File issue", command: `file ${wholeId}` }),
+      actions(...(mayTriage ? [triage] : []), ...forOperators, { label: "File issue", command: `file ${wholeId}` }),
     ],
-    { ...item, places },
+    { ...item, ...answers.data, places },
   );
 }

@@ -7,6 +7,7 @@ import { placeFacts } from "../src/ledger/place.ts";
 import { actions, code, facts, note, reply, rows } from "../src/reply.ts";
 import { ago, formatTime, NO_TIME, showTime } from "../src/text/time.ts";
 import { number, plural, someOf } from "../src/text/words.ts";
+import { answersShown, hintAction, replyAction } from "./answer-rows.ts";
 import type { Command } from "./command.ts";
 import { anyId, isThemeId } from "./grammar.ts";
 import { muteAction } from "./mute.ts";
@@ -47,7 +48,13 @@ export const show: Command<string> = {
       .withMerged(view, [signal])
       .flatMap((one) => (one.subject === subject ? [] : view.shortId(one)));
     const agents = item.agents.map(({ name, count }) => `${name} ×${number(count)}`);
-    const forOperators = [muteAction(signal), { label: "File issue", command: `file ${subject.id}` }];
+    const answers = answersShown(context, [signal], theme?.all);
+    const whileOpen = [
+      replyAction(subject.id),
+      muteAction(signal),
+      { label: "File issue", command: `file ${subject.id}` },
+    ];
+    const forOperators = [...(signal.open ? whileOpen : []), hintAction(subject.id)];
     return reply(
       "done",
       [
@@ -63,6 +70,7 @@ export const show: Command<string> = {
           [signal.open ? "Last resolved" : "Resolved"]:
             resolution && `${when(resolution.time, now)}${resolution.by && ` by ${resolution.by}`}`,
           Reason: resolution?.reason,
+          ...answers.facts,
           Issue: signal.issueUrl,
           "Merged with": someOf(merged, 5),
           Theme: isGrouped ? `${theme.id} ${theme.label} (${plural(theme.reports, "report")})` : "",
@@ -77,14 +85,13 @@ export const show: Command<string> = {
           })),
         ),
         actions(
-          ...(mayTriage
-            ? [triageAction(signal), ...(signal.open && caller.agent === undefined ? forOperators : [])]
-            : []),
+          ...(mayTriage ? [triageAction(signal), ...(caller.agent === undefined ? forOperators : [])] : []),
           ...(isGrouped ? [{ ...detailsAction(theme), label: "Theme" }] : []),
         ),
       ],
       {
         ...item,
+        ...answers.data,
         places,
         theme_id: theme?.id ?? "",
         merged_with: merged.slice(0, MOST_SIGNALS),

@@ -1,3 +1,4 @@
+import { hint, hints, replyVerb, unhint } from "./answer.ts";
 import type { Command } from "./command.ts";
 import { fleet } from "./fleet.ts";
 import { helpFor } from "./help.ts";
@@ -19,6 +20,10 @@ export const COMMANDS: readonly Command[] = [
   resolve,
   reopen,
   undo,
+  replyVerb,
+  hint,
+  unhint,
+  hints,
   merge,
   split,
   title,

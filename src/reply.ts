@@ -7,6 +7,23 @@ export interface Reply {
   blocks: Block[];
   /** The same answer for scripts; `--json` prints it. */
   data?: unknown;
+  /** A platform that has dialogs opens this in place of the blocks. */
+  dialog?: Dialog;
+}
+
+/** Asks for the rest of a command. Sending it runs `filledIn(command, …)` as if it had been typed. */
+export interface Dialog {
+  title: string;
+  about: string;
+  /** At most `MAX_ACTION_COMMAND` characters. */
+  command: string;
+  /** First the command's text, then its `option`s, which may be left empty. */
+  fields: { label: string; limit: number; start?: string; option?: string }[];
+}
+
+export function filledIn(command: string, text: string, options: Record<string, string | undefined>): string {
+  const given = Object.entries(options).map(([name, value = ""]) => ` ${name}:"${value.trim()}"`);
+  return `${command} ${text.trim()}${given.join("")}`;
 }
 
 /** `failed` covers "nothing matched". `unconfirmed` is a preview, whose first action goes ahead. */
@@ -39,6 +56,7 @@ export interface Row {
   /** Agents, age and marks such as "regressed". */
   notes: string[];
   action?: CommandAction;
+  secondAction?: CommandAction;
 }
 
 export type Action = CommandAction | LinkAction;

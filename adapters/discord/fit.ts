@@ -43,7 +43,7 @@ function fill(passages: Passage[], room: number): Fitted & { shown: number } {
     const written = longestWithin(passage, room - filled.size);
     if (!written) return { ...filled, cut: true };
     filled.pieces.push(...written.pieces);
-    if (passage.button) filled.buttons.push(passage.button);
+    filled.buttons.push(...(passage.buttons ?? []));
     filled.size += written.size;
     filled.cut ||= written.cut;
     filled.shown++;

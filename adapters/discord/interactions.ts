@@ -16,6 +16,7 @@ import type { PlatformOptions } from "../platform.ts";
 import { repeatDetector } from "../repeats.ts";
 import type { Api } from "./api.ts";
 import { commandOf, plainLabel } from "./buttons.ts";
+import { modalOf, submittedCommand } from "./dialog.ts";
 import { failureOf, hasCode } from "./failure.ts";
 import { COMMAND } from "./registration.ts";
 import { render } from "./render.ts";
@@ -34,7 +35,7 @@ const TOO_LATE =
   "it came after Discord's three seconds (10062). The command did run. If this repeats, check this machine's load and network";
 const ANSWERED_ELSEWHERE = "something else answered first (40060). Stop any other program that uses this DISCORD_TOKEN";
 
-/** Handles commands, buttons and autocomplete. The handler never rejects. */
+/** Handles commands, buttons, dialogs and autocomplete. The handler never rejects. */
 export function interactionHandler(options: PlatformOptions, api: Api, stopped: AbortSignal) {
   const { chat, settings, log, isFirst } = options;
   const isRepeat = repeatDetector();
@@ -77,16 +78,21 @@ export function interactionHandler(options: PlatformOptions, api: Api, stopped: 
   /** Answers in a new private message, because updating a button's own message would replace a channel's alert. */
   async function answer(interaction: APIInteraction, command: string): Promise<void> {
     if (isFirst && !(await isFirst(interaction.id))) return;
-    const work = run(command, callerOf(interaction)).then(render);
+    const work = run(command, callerOf(interaction));
     const quick = await within(DEFER_AFTER, work);
     const flags = MessageFlags.Ephemeral;
+    // A dialog must be the first response, and can't follow another.
+    if (quick?.dialog && interaction.type !== InteractionType.ModalSubmit) {
+      const data = modalOf(quick.dialog);
+      return withRetries(() => respond(interaction, { type: Respond.Modal, data }));
+    }
     if (quick) {
       return withRetries(() =>
-        respond(interaction, { type: Respond.ChannelMessageWithSource, data: { ...quick, flags } }),
+        respond(interaction, { type: Respond.ChannelMessageWithSource, data: { ...render(quick), flags } }),
       );
     }
     await withRetries(() => respond(interaction, { type: Respond.DeferredChannelMessageWithSource, data: { flags } }));
-    const body = await work;
+    const body = render(await work);
     const original = Routes.webhookMessage(interaction.application_id, interaction.token);
     await withRetries(() => api.patch(original, { body, auth: false }));
   }
@@ -111,6 +117,10 @@ export function interactionHandler(options: PlatformOptions, api: Api, stopped: 
     if (isRepeat(interaction.id)) return;
     if (interaction.type === InteractionType.MessageComponent) {
       const command = commandOf(interaction.data.custom_id);
+      return command === undefined ? undefined : answer(interaction, command);
+    }
+    if (interaction.type === InteractionType.ModalSubmit) {
+      const command = submittedCommand(interaction.data);
       return command === undefined ? undefined : answer(interaction, command);
     }
     const { data } = interaction;

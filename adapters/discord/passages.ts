@@ -15,7 +15,7 @@ export type Shorten = (text: string, most?: number) => string;
 export interface Passage {
   /** Pieces of markdown, each complete in itself and short enough for one embed. */
   write(shorten: Shorten): string[];
-  button?: CommandAction;
+  buttons?: CommandAction[];
 }
 
 /** `nextTag` names a row that has a button and no id, so that its button can be told from the others. */
@@ -49,9 +49,9 @@ export function passagesOf(block: Block, nextTag: () => string): Passage[] {
 }
 
 function rowPassage(row: Row, tag: string | undefined): Passage {
-  const { action } = row;
+  const actions = [row.action ?? [], row.secondAction ?? []].flat();
   return {
-    button: action && { ...action, label: `${clip(action.label, 40)} ${tag}` },
+    buttons: actions.map((action) => ({ ...action, label: `${clip(action.label, 40)} ${tag}` })),
     write(shorten) {
       const lead = [
         row.severity && SEVERITY_MARKS[row.severity],

@@ -37,7 +37,8 @@ export async function answerHook(
       happening = { ...happening, calls: [...written, ...unwritten] };
     } else if (written.length > 0) {
       // The turn that made these calls is over, so there is nothing to say about them.
-      await observe({ type: "calls", calls: written }, harness.toolset, around);
+      const answers = { ...given.answers, standing: async () => ({ replies: [], hints: [] }) };
+      await observe({ type: "calls", calls: written }, harness.toolset, { ...around, answers });
     }
 
     const text = happening && (await observe(happening, harness.toolset, around));

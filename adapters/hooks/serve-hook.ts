@@ -1,5 +1,6 @@
 import { append } from "../../commands/agent/record.ts";
 import { workingState } from "../../commands/agent/working-state.ts";
+import { answersIn } from "../../src/answers/source.ts";
 import type { Scope } from "../../src/backlog/view.ts";
 import { agentWithToken } from "../../src/capture/agent.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
@@ -35,6 +36,7 @@ export function serveHook(
       await core.catchUpBriefly();
       return workingState({ core, agent, scope });
     },
+    answers: answersIn(core),
     warn: (error) => core.log.warn(`A ${harness} hook failed: ${messageOf(error)}`),
   });
 }

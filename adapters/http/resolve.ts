@@ -1,16 +1,9 @@
 import { z } from "zod";
 import { signatureOf } from "../../commands/callers.ts";
+import { resolveAs } from "../../src/answers/decide.ts";
 import { narrowed } from "../../src/backlog/filter.ts";
 import type { Occurrence, Signal, Subject } from "../../src/backlog/signal.ts";
-import {
-  isOpen,
-  isResolved,
-  latestResolved,
-  newStamp,
-  reopenAs,
-  selectionOf,
-  triage,
-} from "../../src/backlog/triage.ts";
+import { isOpen, isResolved, latestResolved, newStamp, reopenAs, selectionOf } from "../../src/backlog/triage.ts";
 import { View } from "../../src/backlog/view.ts";
 import type { Core } from "../../src/core.ts";
 import { KINDS } from "../../src/ledger/entry.ts";
@@ -60,7 +53,7 @@ export function addResolve(app: App, core: Core): void {
     const stamp = newStamp(core.clock(), signatureOf(bearer.caller), body.reason ?? "");
     const selection = selectionOf(entries);
     const done = resolved
-      ? await triage(core, selection, { type: "resolve", stamp })
+      ? await resolveAs(core, selection, stamp, bearer.caller.agent === undefined)
       : await reopenAs(core, selection, stamp.by, at);
 
     const answer = {

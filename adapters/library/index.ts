@@ -1,16 +1,18 @@
 import * as z from "zod/mini";
 import { type AgentContext, catchUp, settingsOf } from "../../commands/agent/context.ts";
+import type { NearTheme } from "../../commands/agent/known.ts";
+import { type Merged, merge } from "../../commands/agent/merge.ts";
 import { type Recorded, record } from "../../commands/agent/record.ts";
 import { type Resolved, type ResolveRequest, resolve } from "../../commands/agent/resolve.ts";
 import { type Review, type ReviewOptions, review } from "../../commands/agent/review.ts";
-import { vent } from "../../commands/agent/vent.ts";
+import { untold } from "../../commands/agent/untold.ts";
+import { type VentResult as Vented, vent } from "../../commands/agent/vent.ts";
 import { workingState } from "../../commands/agent/working-state.ts";
 import { type FrictionEvent, subscribe } from "../../src/backlog/events.ts";
 import { ownedBy } from "../../src/backlog/ownership.ts";
-import type { Vented } from "../../src/capture/vent.ts";
 import { FrictionError } from "../../src/errors.ts";
 import { keepCurrent } from "../../src/keep-current.ts";
-import type { Report } from "../../src/ledger/compose.ts";
+import { type Report, randomId } from "../../src/ledger/compose.ts";
 import { KINDS, OWNERS, type Owner, SEVERITIES } from "../../src/ledger/entry.ts";
 import { type FrictionOptions, openContext } from "./open-context.ts";
 
@@ -19,6 +21,8 @@ export type { Kind, Severity } from "../../src/ledger/entry.ts";
 export type {
   FrictionEvent,
   FrictionOptions,
+  Merged,
+  NearTheme,
   Owner,
   Recorded,
   Resolved,
@@ -38,7 +42,12 @@ export interface Friction {
   record(report: FrictionReport): Promise<Recorded>;
   review(options?: ReviewOptions): Promise<Review>;
   resolve(request: ResolveRequest): Promise<Resolved>;
-  vent(message: string, owner?: Owner): Promise<Vented>;
+  /** With `waitSeconds`, it settles as "answered", with the operator's words as its text, or as "timed-out". */
+  vent(message: string, owner?: Owner, options?: { waitSeconds?: number; signal?: AbortSignal }): Promise<Vented>;
+  /** Says that one of the agent's signals has the same cause as another or, with null, that it is new. */
+  merge(id: string, sameAs: string | null): Promise<Merged>;
+  /** The operator's replies that the agent has not had yet, ready for its prompt. Each is returned once. */
+  replies(): Promise<string[]>;
   /** The OPEN FRICTION block for the prompt; "" if there is nothing to show. */
   workingState(): Promise<string>;
   /** Hears what happens to the agent's entries, whichever process did it. Returns the function that unsubscribes. */
@@ -48,15 +57,18 @@ export interface Friction {
 
 /** Reads the config file and the ledgers. Rejects with a `FrictionError` if the config is bad. */
 export async function openFriction(options: FrictionOptions = {}): Promise<Friction> {
-  const context = await openContext(options);
+  const context = { ...(await openContext(options)), standIn: randomId() };
   const events = subscriptionsOf(context);
   return {
     agent: context.agent.name,
     record: async (report) => record(context, checked(REPORT, report)),
     review: (options) => review(context, options),
     resolve: (request) => resolve(context, request),
-    vent: async (message, owner) => vent(context, checked(VENT, { message, owner })),
-    workingState: () => catchUp(context).then(() => workingState(context)),
+    vent: async (message, owner, { waitSeconds, signal } = {}) =>
+      vent(context, checked(VENT, { message, owner }), waitSeconds ? { ms: 1000 * waitSeconds, signal } : undefined),
+    merge: (id, sameAs) => merge(context, id, sameAs),
+    replies: () => catchUp(context).then(() => untold({ ...context, isStarting: true })),
+    workingState: () => catchUp(context).then(() => workingState(context).block),
     subscribe: events.add,
     close: () => events.close().then(() => context.core.close()),
   };

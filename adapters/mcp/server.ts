@@ -15,8 +15,8 @@ export interface McpOptions extends Omit<AgentContext, "agent"> {
 }
 
 /** One agent's MCP server, for any transport. It holds no state, so HTTP may make one for each request. */
-export function createMcpServer({ core, agent, scope, readOnly }: McpOptions): McpServer {
-  const context = { core, scope, agent: typeof agent === "string" ? agentWithToken(agent) : agent };
+export function createMcpServer({ core, agent, scope, standIn, readOnly }: McpOptions): McpServer {
+  const context = { core, scope, standIn, agent: typeof agent === "string" ? agentWithToken(agent) : agent };
   const server = new McpServer({ name: "friction", version: manifest.version });
   for (const { name, description, isReadOnly, schema, run } of AGENT_TOOLS) {
     if (readOnly && !isReadOnly) continue;
@@ -25,7 +25,7 @@ export function createMcpServer({ core, agent, scope, readOnly }: McpOptions): M
       // A newer client names itself in each request, and an older one when it connects.
       const client = Object(mcpReq.envelope)[CLIENT_INFO_META_KEY] ?? server.server.getClientVersion();
       const agent = await callerOf(context, { tool: name, args: input }, String(client?.name), mcpReq._meta);
-      const { text, isError } = await run({ ...context, agent }, input);
+      const { text, isError } = await run({ ...context, agent }, input, mcpReq.signal);
       return { content: [{ type: "text", text }], isError };
     });
   }

@@ -67,7 +67,7 @@ export class Drawing {
     );
   }
 
-  private row({ severity, id, count, title, notes, action }: Row): SlackBlock[] {
+  private row({ severity, id, count, title, notes, action, secondAction }: Row): SlackBlock[] {
     const line = richText([
       ...this.span(severity ? `${SEVERITY_MARKS[severity]} ` : "", OUR_LIMITS.name),
       ...this.span(id ?? "", OUR_LIMITS.name, { code: true }),
@@ -76,7 +76,8 @@ export class Drawing {
       }),
       ...this.span(title, OUR_LIMITS.title),
     ]);
-    return [...line, ...this.smallPrint(notes.filter(Boolean).join(" · ")), ...this.buttons(action ? [action] : [])];
+    const buttons = this.buttons([action ?? [], secondAction ?? []].flat());
+    return [...line, ...this.smallPrint(notes.filter(Boolean).join(" · ")), ...buttons];
   }
 
   private buttons(actions: Action[]): SlackBlock[] {

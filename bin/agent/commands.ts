@@ -1,8 +1,9 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { HARNESS_NAMES } from "../../adapters/hooks/harness.ts";
 import { VENT_TYPES, type VentType } from "../../src/capture/vent-types.ts";
 import { OWNERS, type Owner } from "../../src/ledger/entry.ts";
 import { OWNER_GUIDE } from "../../src/ledger/owners.ts";
+import { parseDuration } from "../../src/text/time.ts";
 import type { Act } from "../invocation.ts";
 import type { ScanFlags } from "./scan.ts";
 
@@ -14,7 +15,11 @@ export function addAgentCommands(program: Command, act: Act): void {
     .argument("[message...]", "what blocks the work")
     .addOption(new Option("--resolution-owner <owner>", "who or what unblocks it").choices(OWNERS))
     .addOption(new Option("--type <type>", "gptme's earlier names for the owners").choices(Object.keys(VENT_TYPES)))
-    .addHelpText("after", `\nOwners:\n${owners}\n\nExit codes: 1 empty or failed, 2 too soon, 3 said already.`)
+    .option("--wait [duration]", "then wait for a reply or a resolve, and print it (default: 30m)", waitOf)
+    .addHelpText(
+      "after",
+      `\nOwners:\n${owners}\n\nExit codes: 1 empty or failed, 2 too soon, 3 said already, 4 no answer in time.`,
+    )
     .action(
       act(
         async (invocation, words: string[], { resolutionOwner, type }: { resolutionOwner?: Owner; type?: VentType }) =>
@@ -49,4 +54,10 @@ export function addAgentCommands(program: Command, act: Act): void {
     .allowUnknownOption()
     .allowExcessArguments()
     .action(act(async (invocation, harness?: string) => (await import("./hook.ts")).hook(invocation, harness)));
+}
+
+/** A vent that is understood never gets here, so this only names the mistake. */
+function waitOf(given: string): string {
+  if (!parseDuration(given)) throw new InvalidArgumentError("It must be a duration, such as 90s, 30m or 2h.");
+  return given;
 }

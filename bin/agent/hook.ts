@@ -1,6 +1,7 @@
 import { readSync } from "node:fs";
 import { answerHook, type HookSurroundings } from "../../adapters/hooks/answer-hook.ts";
 import { fieldsOf, HARNESS_NAMES, PING } from "../../adapters/hooks/harness.ts";
+import { cachedAnswers } from "../../src/answers/cached-source.ts";
 import { agentFrom } from "../../src/capture/agent.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
 import { codeOf, FrictionError, messageOf } from "../../src/errors.ts";
@@ -39,6 +40,7 @@ function surroundings(invocation: Invocation): HookSurroundings {
     record: async (agent, reports) =>
       (await import("../../src/capture/record-once.ts")).recordOnce(paths.ledger, agent, reports, Date.now()),
     workingState: async (agent) => (await import("./state.ts")).readWorkingState(invocation, agent),
+    answers: cachedAnswers(paths.state),
     warn,
   };
 }

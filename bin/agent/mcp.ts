@@ -2,6 +2,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { createMcpServer } from "../../adapters/mcp/server.ts";
 import { agentFrom } from "../../src/capture/agent.ts";
 import { Core } from "../../src/core.ts";
+import { randomId } from "../../src/ledger/compose.ts";
 import { EXIT, type Invocation } from "../invocation.ts";
 import { plainLog } from "../plain-log.ts";
 
@@ -10,7 +11,10 @@ export async function mcp({ env, paths }: Invocation, { readOnly }: { readOnly?:
   const log = plainLog();
   const core = await Core.open({ paths, log, survivesBadConfig: true });
   const agent = agentFrom(env, process.cwd());
-  serveStdio(() => createMcpServer({ core, agent, readOnly }), { onerror: (error) => log.warn(error.message) });
+  const standIn = randomId();
+  serveStdio(() => createMcpServer({ core, agent, standIn, readOnly }), {
+    onerror: (error) => log.warn(error.message),
+  });
   // Not the end of the input: a call that is under way then still has its entry to write.
   await new Promise((resolve) => process.once("beforeExit", resolve));
   await core.close();

@@ -1,5 +1,6 @@
 import { agentProblems } from "../../commands/agent/problems.ts";
 import { workingState } from "../../commands/agent/working-state.ts";
+import type { WorkingState } from "../../src/answers/match.ts";
 import { showsWorkingState } from "../../src/backlog/working-state.ts";
 import { type Agent, agentFrom } from "../../src/capture/agent.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
@@ -9,17 +10,17 @@ import { plainLog } from "../plain-log.ts";
 import { agentSettings } from "./settings.ts";
 
 export async function state(invocation: Invocation): Promise<number> {
-  const block = await readWorkingState(invocation, agentFrom(invocation.env, process.cwd()));
+  const { block } = await readWorkingState(invocation, agentFrom(invocation.env, process.cwd()));
   if (block !== "") process.stdout.write(`${block}\n`);
   return EXIT.done;
 }
 
-export async function readWorkingState({ paths }: Invocation, agent: Agent): Promise<string> {
+export async function readWorkingState({ paths }: Invocation, agent: Agent): Promise<WorkingState> {
   const [settings, log] = [await agentSettings(paths), plainLog()];
-  if (!showsWorkingState(settingsFor(settings, agent))) return "";
+  if (!showsWorkingState(settingsFor(settings, agent))) return { block: "", hints: [] };
   const core = await Core.open({ paths, log, hurried: { settings, stallMs: 100, agent } });
   for (const problem of agentProblems(core)) log.warn(problem);
-  const block = workingState({ core, agent });
+  const state = workingState({ core, agent });
   await core.close();
-  return block;
+  return state;
 }

@@ -10,6 +10,10 @@ import { agentProblems } from "./problems.ts";
 export interface AgentContext {
   core: Core;
   agent: Agent;
+  /** Stands for the run where the agent has no session. */
+  standIn?: string;
+  /** The process ends after this operation, so nothing that it works out is used again. */
+  isBrief?: boolean;
   /** The entries that it reaches; by default, its own. Pass the same function each time, and its signals stay cached. */
   scope?: Scope;
 }

@@ -1,4 +1,7 @@
+import { repliesTo } from "../../src/answers/answers.ts";
+import { markedReply } from "../../src/answers/words.ts";
 import { type Item, itemsOf, pageAmong } from "../../src/backlog/list.ts";
+import { ownedBy } from "../../src/backlog/ownership.ts";
 import { firstOf } from "../../src/backlog/rank.ts";
 import type { Signal } from "../../src/backlog/signal.ts";
 import type { Kind } from "../../src/ledger/entry.ts";
@@ -17,6 +20,8 @@ export interface Review {
   total: number;
   /** Worst first, the open before the resolved. */
   signals: Item[];
+  /** By a signal's id, the last replies that the agent was sent about it, marked as the operator's. */
+  answers: Record<string, string[]>;
   /** Why the backlog may be incomplete, such as a ledger that can't be read. */
   problems: string[];
 }
@@ -33,5 +38,18 @@ export async function review(
   const worstFirst = view.order();
   const order = (a: Signal, b: Signal) => Number(b.open) - Number(a.open) || worstFirst(a, b);
   const { counts, total, signals } = pageAmong(passing, firstOf(passing, limit, order));
-  return { counts, total, signals: await itemsOf(view, signals), problems: problemsOf(context) };
+  const owns = ownedBy(context.agent);
+  const answers = signals.flatMap((signal) => {
+    const own = repliesTo(context.core.history, [signal.subject.id]).filter(({ to }) =>
+      to.some(({ author }) => owns(author)),
+    );
+    return own.length > 0 ? [[view.shortId(signal), own.slice(-3).map(markedReply)]] : [];
+  });
+  return {
+    counts,
+    total,
+    signals: await itemsOf(view, signals),
+    answers: Object.fromEntries(answers),
+    problems: problemsOf(context),
+  };
 }

@@ -3,12 +3,16 @@ import { disabledNotice } from "../../src/capture/vent.ts";
 import { FrictionError, messageOf } from "../../src/errors.ts";
 import { KINDS, OWNERS, SEVERITIES } from "../../src/ledger/entry.ts";
 import { OWNER_GUIDE } from "../../src/ledger/owners.ts";
+import { inert } from "../../src/text/inert.ts";
 import { mask } from "../../src/text/secrets.ts";
-import { type Answer, recordedAnswer, resolvedAnswer, reviewAnswer } from "./answers.ts";
+import { SECOND } from "../../src/text/time.ts";
 import { type AgentContext, settingsOf } from "./context.ts";
+import { merge } from "./merge.ts";
 import { record } from "./record.ts";
 import { resolve } from "./resolve.ts";
+import { knownText, recordedResult, resolvedResult, reviewResult, type ToolResult } from "./results.ts";
 import { review } from "./review.ts";
+import { untold } from "./untold.ts";
 import { vent } from "./vent.ts";
 
 /** A tool for a model, whichever framework offers it. */
@@ -17,29 +21,35 @@ export interface AgentTool {
   description: string;
   isReadOnly: boolean;
   schema: z.ZodObject;
-  /** Takes what the schema has passed. A failure is an answer too. */
-  run(context: AgentContext, input: unknown): Promise<Answer>;
+  /** Takes what the schema has passed. A failure is a result too, and either may come with an operator's reply. */
+  run(context: AgentContext, input: unknown, signal?: AbortSignal): Promise<ToolResult>;
 }
 
 function define<Shape extends z.ZodRawShape>(
   about: Pick<AgentTool, "name" | "description" | "isReadOnly">,
   shape: Shape,
-  run: (context: AgentContext, input: z.output<z.ZodObject<Shape>>) => Promise<Answer>,
+  run: (context: AgentContext, input: z.output<z.ZodObject<Shape>>, signal?: AbortSignal) => Promise<ToolResult>,
 ): AgentTool {
   return {
     ...about,
     schema: z.object(shape),
-    async run(context, input) {
-      try {
-        const answer = await run(context, input as z.output<z.ZodObject<Shape>>);
-        return settingsOf(context).enabled ? answer : { text: disabledNotice(context.agent) };
-      } catch (error) {
-        if (!(error instanceof FrictionError)) context.core.log.error(`${about.name} failed: ${messageOf(error)}`);
-        return { text: mask(messageOf(error)), isError: true };
-      }
+    async run(context, input, signal) {
+      const { log } = context.core;
+      const result = await run(context, input as z.output<z.ZodObject<Shape>>, signal).then(
+        (done): ToolResult => (settingsOf(context).enabled ? done : { text: disabledNotice(context.agent) }),
+        (error) => {
+          if (!(error instanceof FrictionError)) log.error(`${about.name} failed: ${messageOf(error)}`);
+          return { text: inert(mask(messageOf(error))), isError: true };
+        },
+      );
+      const replies = signal?.aborted ? [] : await untold(context).catch((error) => log.warn(messageOf(error)));
+      return { ...result, text: [result.text, ...(replies ?? [])].join("\n\n") };
     },
   };
 }
+
+/** MCP clients give up on a call after 60 seconds unless they are told otherwise. */
+const LONGEST_WAIT = 50;
 
 const owner = z
   .enum(OWNERS)
@@ -65,10 +75,8 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
         .describe("major: work stopped or came out wrong. minor (default): it was slowed"),
       resolution_owner: owner,
     },
-    async (context, { resolution_owner, ...report }) => {
-      const { signal, similar } = await record(context, { ...report, owner: resolution_owner });
-      return signal ? recordedAnswer(signal, similar) : { text: "Recorded." };
-    },
+    async (context, { resolution_owner, ...report }) =>
+      recordedResult(await record(context, { ...report, owner: resolution_owner })),
   ),
   define(
     {
@@ -81,7 +89,7 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
       include_resolved: z.boolean().optional().describe("Also list what has been resolved"),
     },
     async (context, { kind, include_resolved }) =>
-      reviewAnswer(await review(context, { kind, includeResolved: include_resolved })),
+      reviewResult(await review(context, { kind, includeResolved: include_resolved })),
   ),
   define(
     {
@@ -95,7 +103,7 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
       summary: z.string().optional().describe("Without an id: resolves every signal whose summary holds this text"),
       reason: z.string().optional().describe("What fixed it"),
     },
-    async (context, request) => resolvedAnswer(await resolve(context, request)),
+    async (context, request) => resolvedResult(await resolve(context, request)),
   ),
   define(
     {
@@ -104,10 +112,35 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
         "Say in your own words that you are stuck or keep hitting the same wall. At most once a minute; do not retry a refused vent.",
       isReadOnly: false,
     },
-    { message: z.string().describe("What blocks you. The first line is the summary"), resolution_owner: owner },
-    async (context, { message, resolution_owner }) => {
-      const { outcome, text } = await vent(context, { message, owner: resolution_owner });
-      return { text, isError: outcome !== "recorded" };
+    {
+      message: z.string().describe("What blocks you. The first line is the summary"),
+      resolution_owner: owner,
+      wait_seconds: z
+        .number()
+        .min(0)
+        .optional()
+        .describe(`Wait for an operator's reply, up to ${LONGEST_WAIT}. Send the same message to wait again`),
+    },
+    async (context, { message, resolution_owner, wait_seconds: seconds }, signal) => {
+      const waiting = seconds ? { ms: Math.min(seconds, LONGEST_WAIT) * SECOND, signal } : undefined;
+      const { outcome, text, ...known } = await vent(context, { message, owner: resolution_owner }, waiting);
+      return { text: knownText(text, known), isError: !["recorded", "answered", "timed-out"].includes(outcome) };
+    },
+  ),
+  define(
+    {
+      name: "merge_friction",
+      description:
+        "Optional, after a report: say that it has the same cause as one of yours that was listed, or is new.",
+      isReadOnly: false,
+    },
+    {
+      id: z.string().describe("The report's id"),
+      same_as: z.string().nullable().describe("The id of your earlier report; null if this is a new problem"),
+    },
+    async (context, { id, same_as }) => {
+      const { outcome, hints } = await merge(context, id, same_as);
+      return { text: [outcome === "merged" ? "Merged." : "Kept as a new problem.", ...hints].join("\n") };
     },
   ),
 ];

@@ -60,6 +60,7 @@ export function editedPost({ news, post }: AlertRecord, due: Due & { action: "ed
   const edited = { ...old, count: old.tally, edits: old.edits + 1 };
   if (due.why === "resolved")
     return { ...edited, state: "resolved", resolution: due.resolution, reopenedBy: undefined };
+  if (due.why === "replied") return { ...edited, replyNote: due.replyNote };
   if (due.why === "reopened") return { ...edited, state: "reopened", resolution: undefined };
   return { ...edited, entry: news?.entry ?? old.entry, countedAt: now };
 }

@@ -14,6 +14,7 @@ export interface SignalStatus {
   muted: boolean;
   news?: EntryStatus;
   post?: EntryStatus;
+  replyNote?: string;
 }
 
 export type Due =
@@ -23,6 +24,7 @@ export type Due =
   | { action: "post"; why: PostReason }
   | { action: "edit"; why: "repeated" | "reopened" }
   | { action: "edit"; why: "resolved"; resolution: Resolution }
+  | { action: "edit"; why: "replied"; replyNote: string | undefined }
   | { action: "retire"; why: "replaced" }
   | { action: "reply"; why: "milestone"; milestone: number };
 
@@ -41,6 +43,9 @@ export function decide(signal: SignalStatus, record: AlertRecord, settings: Sett
   if (reason) return { action: "post", why: reason };
   // Only the newest post is kept current, so the one before must not be left looking live.
   if (record.replaced) return { action: "retire", why: "replaced" };
+  if (post && post.state !== "resolved" && post.replyNote !== signal.replyNote) {
+    return { action: "edit", why: "replied", replyNote: signal.replyNote };
+  }
   if (!post || post.state === "resolved" || signal.muted) return { action: "none", why: "up-to-date" };
 
   const hasRepeated = news !== undefined || post.tally > post.count;

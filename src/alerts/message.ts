@@ -30,6 +30,7 @@ export function alertMessage(post: Posted, wording: Wording): Message {
       ? [{ label: "Reopen", command: `reopen id:${id}` }, details]
       : [
           { label: "Resolve", command: `resolve id:${id}`, style: "primary" },
+          { label: "Reply", command: `reply id:${id}` },
           { label: "Mute 24h", command: `mute id:${id} for:24h` },
           details,
           { label: "File issue", command: `file ${id}` },
@@ -45,12 +46,14 @@ export function alertMessage(post: Posted, wording: Wording): Message {
     resolved_by: resolve?.by ?? "",
     resolved_reason: resolve?.reason ?? "",
     reopened_by: post.reopenedBy ?? "",
+    reply: post.replyNote ?? "",
   };
   const blocks = [
     heading(title),
     rows([rowOf(post, wording)]),
     resolved && note(resolved),
     post.reopenedBy && note(`Reopened by ${post.reopenedBy}`),
+    state !== "resolved" && post.replyNote && note(post.replyNote),
     code(detail),
     actions(...buttons, ...consoleLink(wording)),
   ];

@@ -60,7 +60,7 @@ export class DestinationQueue {
     if (!heard.content && !this.records.has(id)) return;
     this.review(id);
     const old = this.records.get(id);
-    const status = old && signalStatus(this.#core.backlog, id, old).post?.is;
+    const status = old && signalStatus(this.#core, id, old).post?.is;
     const isLive = status === "open" || (status === "gone" && old?.post?.state !== "resolved");
     const adds = heard.entries > 0 || heard.total > (old?.post?.tally ?? old?.news?.count ?? 0);
     if (heard.content || (adds && (isLive || old?.news))) this.records.set(id, afterHearing(old, heard, isLive));
@@ -69,9 +69,9 @@ export class DestinationQueue {
 
   /** Takes the steps that need no request, and returns the one that does. */
   review(id: string): Task | undefined {
-    const { backlog, settings, clock } = this.#core;
+    const { settings, clock } = this.#core;
     for (let record = this.records.get(id); record; record = this.records.get(id)) {
-      const due = decide(signalStatus(backlog, id, record), record, settings.alerts, clock());
+      const due = decide(signalStatus(this.#core, id, record), record, settings.alerts, clock());
       const task = { id, record, due, refusedAt: this.#waiting.get(id) ?? 0 };
       if (due.action === "none") break;
       if (due.action === "forget") this.records.set(id, afterForgetting(record, due.why === "muted"));

@@ -77,6 +77,8 @@ export interface Posted extends Content {
   state: "open" | "resolved" | "reopened";
   resolution?: Resolution;
   reopenedBy?: string;
+  /** How the latest reply to its agent stands. */
+  replyNote?: string;
   /** The keys of the storms that count it. */
   storms?: string[];
 }

@@ -1,3 +1,4 @@
+import { signalsReplied } from "../answers/answers.ts";
 import type { BacklogChange } from "../backlog/backlog.ts";
 import type { Core } from "../core.ts";
 import { messageOf } from "../errors.ts";
@@ -108,6 +109,14 @@ export class Sender {
       core.config.onChange(() => {
         this.#configure();
         return Promise.all([this.caughtUp(), this.#readLedgers()]);
+      }),
+      core.history.onChange((added) => {
+        const ids = signalsReplied(core.history, added);
+        if (ids.length > 0)
+          this.#take(
+            [],
+            ids.map((id) => ({ id })),
+          );
       }),
       () => timers.forEach(clearInterval),
       () => runningSenders.delete(core),

@@ -1,14 +1,28 @@
+import { progressOf, repliesTo } from "../answers/answers.ts";
 import type { Backlog } from "../backlog/backlog.ts";
 import type { Occurrence, Signal } from "../backlog/signal.ts";
 import { compareAge } from "../backlog/tally.ts";
+import type { Core } from "../core.ts";
 import type { EntryStatus, SignalStatus } from "./decide.ts";
-import type { AlertRecord, Content, EntryRef } from "./record.ts";
+import type { AlertRecord, Content, EntryRef, Posted } from "./record.ts";
 
 /** Looks up in the backlog what `decide` needs to know about a record. */
-export function signalStatus(backlog: Backlog, id: string, { news, post }: AlertRecord): SignalStatus {
+export function signalStatus({ backlog, history }: Core, id: string, { news, post }: AlertRecord): SignalStatus {
   const signal = backlog.signals.withFullId(id);
   const statusOf = (content: Content | undefined) => content && entryStatus(backlog, signal, content);
-  return { muted: signal?.subject.muted ?? false, news: statusOf(news), post: statusOf(post) };
+  return {
+    muted: signal?.subject.muted ?? false,
+    news: statusOf(news),
+    post: statusOf(post),
+    replyNote: post && replyNote(history, post),
+  };
+}
+
+function replyNote(history: Core["history"], { id, time, postedAt }: Posted): string | undefined {
+  const latest = repliesTo(history, [id]).findLast(({ resolvedAt }) => !resolvedAt);
+  return latest && latest.time >= Math.min(time, postedAt)
+    ? `Reply from ${latest.by}: ${progressOf(latest)}`
+    : undefined;
 }
 
 /** An entry keeps its key when its ledger is moved, so it is also looked for in the others. */

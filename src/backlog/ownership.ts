@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { repositoryName, repositoryOf } from "../files/repository.ts";
 import { mask } from "../text/secrets.ts";
-import type { Origin } from "./signal.ts";
-import type { Scope } from "./view.ts";
+import type { Author } from "./signal.ts";
 
 /** What decides which entries are an agent's own. */
 export interface Identity {
@@ -21,9 +20,9 @@ export interface Identity {
  * recorded under that name. Any other is a repository, and owns what was recorded there. Neither owns what another
  * machine pushed. Keep the function that this returns: what is counted for a scope is cached by its identity.
  */
-export function ownedBy(agent: Identity): Scope {
+export function ownedBy(agent: Identity): (origin: Author) => boolean {
   const name = mask(agent.name);
-  const isOwn = agent.isNamed || !agent.repo ? (origin: Origin) => origin.agent === name : recordedIn(agent.repo, name);
+  const isOwn = agent.isNamed || !agent.repo ? (origin: Author) => origin.agent === name : recordedIn(agent.repo, name);
   return (origin) => {
     if (origin.pushedBy !== "") return false;
     // Every agent writes to our ledger and to the vents, so the names of those files stand for nobody.
@@ -32,7 +31,7 @@ export function ownedBy(agent: Identity): Scope {
   };
 }
 
-function recordedIn(repo: string, name: string): Scope {
+function recordedIn(repo: string, name: string): (origin: Author) => boolean {
   const maskedRepo = mask(repo);
   const verdicts = new Map<string, boolean>();
   const isInside = (folder: string) => {

@@ -94,6 +94,11 @@ export interface Origin {
   severity: Severity;
 }
 
+/** The traits that decide whose an entry is. */
+export type Author = Pick<Origin, "agent" | "repo" | "workspace" | "sentBy" | "pushedBy" | "isAnonymous"> & {
+  ledger: Pick<Ledger, "role" | "location">;
+};
+
 /** One entry, as far as the backlog keeps it in memory. Its ledger's store has the rest. A change makes a new one. */
 export interface Occurrence {
   key: Key;

@@ -71,7 +71,9 @@ interface Parts {
   clock: Clock;
 }
 
-type Action = { type: "resolve"; stamp: Stamp } | { type: "link"; issueUrl: string; by: string };
+type Action =
+  | ({ type: "resolve"; stamp: Stamp } & Pick<Decision<"resolve">, "to">)
+  | { type: "link"; issueUrl: string; by: string };
 
 /** Resolves or links the selected entries, and records that in the history. */
 export async function triage(core: Parts, selection: Selection, action: Action): Promise<Triaged> {
@@ -81,7 +83,10 @@ export async function triage(core: Parts, selection: Selection, action: Action):
   await note(
     core,
     action.type === "resolve"
-      ? resolveDecision(action.stamp, signals, time)
+      ? {
+          ...resolveDecision(action.stamp, signals, time),
+          to: action.to?.filter(({ signal }) => signals.includes(signal)),
+        }
       : { type: "link", time, by: mask(action.by), url: mask(action.issueUrl), signals },
   );
   return result;

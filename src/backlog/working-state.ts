@@ -11,8 +11,13 @@ const LONGEST_BLOCK = 10_000;
 export const showsWorkingState = (settings: FrictionSettings): boolean =>
   settings.enabled && settings.working_state && settings.working_state_limit > 0;
 
-/** The block that puts an agent's worst open friction in front of it; "" if there is none. */
-export function workingStateOf(view: View, signals: Iterable<Signal>, settings: FrictionSettings): string {
+/** The block that puts an agent's worst open friction in front of it; "" if there is none. `under` adds to a signal's line. */
+export function workingStateOf(
+  view: View,
+  signals: Iterable<Signal>,
+  settings: FrictionSettings,
+  under: (signal: Signal) => string,
+): string {
   const pressing: Signal[] = [];
   for (const signal of signals) {
     const matters = signal.severity === "major" || signal.count >= settings.working_state_repeat_threshold;
@@ -21,7 +26,7 @@ export function workingStateOf(view: View, signals: Iterable<Signal>, settings: 
   if (pressing.length === 0) return "";
   let block = "OPEN FRICTION";
   for (const signal of view.worst(pressing, settings.working_state_limit)) {
-    const line = `\n- [${signal.severity}${bucket(signal.count)}] ${asLine(signal.subject.summary)} — ${hint(view, signal)}`;
+    const line = `\n- [${signal.severity}${bucket(signal.count)}] ${asLine(signal.subject.summary)} — ${nextStep(view, signal)}${under(signal)}`;
     if (block.length + line.length > LONGEST_BLOCK) break;
     block += line;
   }
@@ -37,7 +42,7 @@ function bucket(count: number): string {
   return ` x${count < 100 ? 10 : count < 1000 ? 100 : 1000}+`;
 }
 
-function hint(view: View, signal: Signal): string {
+function nextStep(view: View, signal: Signal): string {
   if (signal.suggest) return `use ${asLine(signal.suggest)}`;
   return signal.tool ? `tool: ${asLine(signal.tool)}` : `resolve_friction id=${view.shortId(signal)} when fixed`;
 }

@@ -1,8 +1,11 @@
+import type { Trouble, WorkingState } from "../answers/match.ts";
+import type { AnswerSource } from "../answers/source.ts";
+import type { Listener } from "../answers/tell.ts";
 import type { FrictionSettings } from "../config/schema.ts";
 import type { Report } from "../ledger/compose.ts";
 import type { State } from "../state/state.ts";
 import type { Agent } from "./agent.ts";
-import { capture, type Run } from "./capture.ts";
+import { type Captured, capture, type Run } from "./capture.ts";
 import type { Tries } from "./loops.ts";
 import { memo, recall, revise } from "./memo.ts";
 import type { Call, ToolCall, Toolset } from "./toolset.ts";
@@ -25,7 +28,8 @@ export interface Surroundings {
   state(): Promise<State>;
   /** Leaves out a report whose id is in the ledger already. */
   record(agent: Agent, reports: Report[]): Promise<void>;
-  workingState(agent: Agent): Promise<string>;
+  workingState(agent: Agent): Promise<WorkingState>;
+  answers: AnswerSource;
   warn(error: unknown): void;
 }
 
@@ -37,11 +41,15 @@ const TRIES = memo<Tries>("failed-tries");
 export async function observe(happening: Happening, toolset: Toolset, around: Surroundings): Promise<string> {
   switch (happening.type) {
     case "turn":
-      return newState(happening.isFresh, around);
-    case "calls":
-      return captureCalls(happening.calls, runOf(toolset, happening.subagent, around), around);
+      return together(await answersFor({ isStarting: true }, [], around), await newState(happening.isFresh, around));
+    case "calls": {
+      const { calls, subagent } = happening;
+      const captured = await captureCalls(calls, runOf(toolset, subagent, around), around);
+      const notice = captured.some(({ isLoop }) => isLoop) ? (await import("./loops.ts")).LOOP_NOTICE : "";
+      return together(await answersFor({ subagent }, captured, around), notice);
+    }
     case "end":
-      return "";
+      return answersFor({}, [], around);
     case "reset":
       await noteSent("", around.agent(), around);
       return "";
@@ -51,12 +59,31 @@ export async function observe(happening: Happening, toolset: Toolset, around: Su
   }
 }
 
-async function captureCalls(calls: Call[], run: Run, around: Surroundings): Promise<string> {
+async function captureCalls(calls: Call[], run: Run, around: Surroundings): Promise<(Captured & Trouble)[]> {
   const captured = [];
-  for (const call of calls) captured.push(await capture(call, run));
+  for (const call of calls) captured.push({ call, ...(await capture(call, run)) });
   const reports = captured.flatMap(({ reports }) => reports);
   if (reports.length > 0) await around.record(around.agent(), reports);
-  return captured.some(({ isLoop }) => isLoop) ? (await import("./loops.ts")).LOOP_NOTICE : "";
+  return captured;
+}
+
+const together = (...texts: string[]) => texts.filter(Boolean).join("\n\n");
+
+/** What operators have to say to this run. Most calls end at the first check, and load none of the rest. */
+async function answersFor(run: Omit<Listener, "agent">, calls: Trouble[], around: Surroundings): Promise<string> {
+  try {
+    const standing = await around.answers.standing();
+    const troubles =
+      standing.hints.length > 0 ? calls.filter(({ call, reports }) => call.error || reports.length > 0) : [];
+    if (standing.replies.length + troubles.length === 0) return "";
+    const { claim, dueAfterCalls } = await import("../answers/tell.ts");
+    const due = dueAfterCalls(standing, { ...run, agent: around.agent() }, troubles, around.answers.clock());
+    if (due.length === 0 || !(await around.settings(around.agent())).enabled) return "";
+    return together(...(await claim(around.answers, due)));
+  } catch (error) {
+    around.warn(error);
+    return "";
+  }
 }
 
 const agentKey = ({ name, repo }: Agent) => `${name}/${repo}`;
@@ -91,12 +118,18 @@ function runOf(toolset: Toolset, subagent: string | undefined, around: Surroundi
 /** The working state, unless the agent has it already. */
 async function newState(isFresh: boolean, around: Surroundings): Promise<string> {
   const agent = around.agent();
-  const block = await around.workingState(agent);
+  const { block, hints } = await around.workingState(agent);
   const isNews = await noteSent(block, agent, around).catch((error) => {
     around.warn(error);
     return true;
   });
-  return isNews || isFresh ? block : "";
+  if (!isNews && !isFresh) return "";
+  if (hints.length === 0) return block;
+  const { claim, dueHints } = await import("../answers/tell.ts");
+  const due = dueHints(hints, { agent }, around.answers.clock());
+  const untold = await claim(around.answers, due).catch(around.warn);
+  const repeats = isFresh || !untold ? [] : due.filter(({ text }) => !untold.includes(text));
+  return repeats.reduce((rest, { text }) => rest.replace(`\n${text}`, ""), block);
 }
 
 /** Whether this differs from the block that the session got last. */

@@ -1,6 +1,7 @@
 import { FrictionError } from "../errors.ts";
 import { randomId, serialise } from "../ledger/compose.ts";
-import { LINE_LIMIT, OWNERS, type Owner } from "../ledger/entry.ts";
+import { type Entry, LINE_LIMIT, OWNERS, type Owner } from "../ledger/entry.ts";
+import { toEntry } from "../ledger/parse.ts";
 import { placeToWrite } from "../ledger/place.ts";
 import { mask } from "../text/secrets.ts";
 import { formatTime } from "../text/time.ts";
@@ -27,6 +28,12 @@ export function readVent({ message, owner, type }: Vent): Vent {
     owner: owner ?? (type && VENT_TYPES[type]) ?? named,
     type,
   };
+}
+
+/** The entry that a vent reads back as. Undefined if it is empty. */
+export function ventEntry({ message, owner }: Vent): Entry | undefined {
+  const entry = toEntry({ message, resolution_owner: owner });
+  return typeof entry === "string" ? undefined : entry;
 }
 
 export function ventLine({ message, owner, type }: Vent, agent: Agent, now: number): string {

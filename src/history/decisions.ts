@@ -1,3 +1,4 @@
+import type { Addressee, Standing, Telling } from "../answers/answer.ts";
 import type { Key, Stamp } from "../ledger/entry.ts";
 
 // A new kind of decision is a member of `Details`, a row of `KINDS`, and a `Fold` beside the code that needs it.
@@ -17,7 +18,7 @@ interface Common {
 
 interface Details {
   /** It lists no entries, since their stamp names them. `found` marks a stamp from another program or machine. */
-  resolve: { at: string; found?: boolean };
+  resolve: { at: string; found?: boolean /** Who is to hear its reason. */; to?: Addressee[] };
   /** `isUndo` marks one that took back a resolve, and so is no new action of the caller's. */
   reopen: { removed: { stamp: Stamp; ledger: string; keys: PackedKeys }[]; isUndo?: boolean };
   link: { url: string };
@@ -31,6 +32,14 @@ interface Details {
   /** `from` is what else was in its theme. */
   split: AboutThemes & { from: string[] };
   title: AboutThemes & { title: string };
+  reply: { text: string; to: Addressee[] };
+  hint: { text: string; when?: string; wordings: string[]; replaces: string[] };
+  unhint: { hints: string[] };
+  /** A run was told a reply, or a hint. `claim` is random, and shows which of two processes recorded it first. */
+  delivered: Telling & { claim: string };
+  shown: Telling & { claim: string };
+  /** The answers that a hub has for this machine's agents, as changes to those that it gave before. */
+  relay: Standing & { hub: string; gone: string[] };
   /** Entries of a machine that a hub has seen gain or lose a stamp, and so must tell that machine about. */
   sync: { machine: string; change: "resolve" | "reopen"; stamp: Stamp; keys: PackedKeys };
 }
@@ -59,7 +68,7 @@ interface Traits<K extends Kind> {
 }
 
 export const KINDS: { [K in Kind]: Traits<K> } = {
-  resolve: { isWhole: ({ at }) => areText(at), describe: () => "Resolved" },
+  resolve: { isWhole: ({ at, to = [] }) => areText(at) && to.every(isAddressee), describe: () => "Resolved" },
   reopen: {
     isWhole: ({ removed }) => removed.every(({ stamp, ledger, keys }) => isStamp(stamp) && areText(ledger, keys)),
     describe: () => "Reopened",
@@ -85,6 +94,28 @@ export const KINDS: { [K in Kind]: Traits<K> } = {
     isWhole: ({ themes, title }) => themes.every(isAnchor) && areText(title),
     describe: ({ title }) => `Its theme was titled “${title}”`,
   },
+  reply: {
+    isWhole: ({ text, to }) => areText(text) && to.every(isAddressee),
+    describe: ({ text }) => `Replied “${text}”`,
+  },
+  hint: {
+    isWhole: ({ text, when = "", wordings, replaces }) => areText(text, when, ...wordings, ...replaces),
+    describe: ({ text }) => `Hinted “${text}”`,
+  },
+  unhint: { isWhole: ({ hints }) => areText(...hints), describe: () => "Its hint was removed" },
+  delivered: { isWhole: (told) => isTelling(told), describe: () => "The reply was received", isFinal: true },
+  shown: { isWhole: (told) => isTelling(told), describe: () => "Its hint was seen", isFinal: true },
+  relay: {
+    isWhole: ({ hub, gone, hints, replies }) =>
+      areText(hub, ...gone) &&
+      hints.every(({ id, text, signals, wordings }) => areText(id, text, ...signals, ...wordings)) &&
+      replies.every(
+        ({ id, text, signals, to, told }) =>
+          areText(id, text, ...signals) && to.every(isAddressee) && told.every(isTelling),
+      ),
+    describe: () => "Taken from the hub",
+    isFinal: true,
+  },
   sync: {
     isWhole: ({ machine, stamp, keys }) => isStamp(stamp) && areText(machine, keys),
     describe: () => "Sent to a machine",
@@ -106,6 +137,9 @@ export interface MuteRule {
 
 const areText = (...values: unknown[]) => values.every((value) => typeof value === "string");
 const isStamp = ({ at, by, reason }: Stamp) => areText(at, by, reason);
+const isTelling = ({ answer, run, to = [] }: Telling) => areText(answer, run, ...to);
+const isAddressee = ({ id, author, sessions, signal, summary }: Addressee) =>
+  areText(id, author.agent, author.ledger.location, signal, summary, ...sessions);
 const isAnchor = ({ id, signals }: ThemeAnchor) => areText(id, ...signals);
 const isRule = ({ type, value, label }: MuteRule) => (type === "signal" || type === "text") && areText(value, label);
 

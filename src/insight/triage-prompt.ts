@@ -19,6 +19,7 @@ Your only tool is friction_review. You resolve nothing, record nothing and file 
 2. Rank the causes by cost: how often, how severe, how many agents.
 3. Draft an issue for each cause that is worth one: a title that names the fault, the symptom, how often and over what period, the payload, any remedy that the agent named, the owner's next step, and the signal ids.
 4. List the rest, each with the reason why it is not worth filing.
+5. End with one command for each cause whose signals the plan left in different themes, for the operator to run: friction merge <id> <id>…
 
 Use only what the entries say. Where they don't show the cause, say so.`;
 

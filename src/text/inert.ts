@@ -8,10 +8,16 @@ const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /**
  * Drops what would act instead of show: terminal sequences, control characters other than tab and newline, and
- * overrides of text direction. Lone surrogates, which platforms refuse, become U+FFFD.
+ * overrides of text direction. Lone surrogates, which platforms refuse, become U+FFFD. The brackets that mark an
+ * operator's words to an agent, and those that look like them, become plain ones.
  */
 export function inert(text: string): string {
-  return text.replace(ESCAPE_SEQUENCES, "").replace(CONTROLS, "").toWellFormed();
+  return text
+    .replace(ESCAPE_SEQUENCES, "")
+    .replace(CONTROLS, "")
+    .replace(/[⟦〚⟬]/g, "[")
+    .replace(/[⟧〛⟭]/g, "]")
+    .toWellFormed();
 }
 
 /** `inert` text with no line break. */

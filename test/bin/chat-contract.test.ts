@@ -3,7 +3,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { startFakeDiscord } from "../fakes/discord.ts";
 import { startFakeSlack } from "../fakes/slack.ts";
 import { line, makeHome } from "../support/home.ts";
-import { serve } from "../support/process.ts";
+import { friction, serve } from "../support/process.ts";
 
 // The built server, as its own process, must behave alike wherever an operator meets it.
 
@@ -166,4 +166,37 @@ it("keeps answering on one platform while the other's token is bad, and after a 
     expect((await good.command("")).text).toContain("still here");
     expect(await server.stop("SIGINT")).toBe(0);
   }
+});
+
+describe.each(Object.entries(PLATFORMS))("answering agents on %s", (_, open) => {
+  it("replies through the alert's dialog, and shows the reply waiting and then delivered", async () => {
+    const chat = await running(open, line("slow build"));
+    const summary = `Need <!channel> *approval* ${"for this ".repeat(18)}`;
+    const agent = { env: { FRICTION_AGENT: "app" } };
+    await friction(chat.home, ["vent", "--resolution-owner", "operator", summary], agent);
+    const alert = await vi.waitUntil(() => chat.alerts()[0], { timeout: 20_000 });
+    expect((await chat.press(button(alert, "Reply"), chat.users.viewer)).text).toContain("only an operator");
+    const { dialog, text, pings } = await chat.press(button(await chat.command("queue"), "Reply"));
+    expect([text, pings]).toEqual([expect.stringContaining("Need <!channel> *approval*"), []]);
+    expect((await dialog.send(" ")).text).toContain("<text>");
+    const opened = await chat.press(button(alert, "Reply"));
+    expect((await opened.dialog.send("Go ahead & <ship>\nit")).text).toContain("Replied to app");
+    await expect.poll(() => alert.text, { timeout: 20_000 }).toMatch(/Reply from operator.*: waiting/);
+
+    const input = JSON.stringify({ hook_event_name: "Stop", session_id: "s1" });
+    const { stdout } = await friction(chat.home, ["hook", "claude-code"], { ...agent, input });
+    expect(JSON.parse(stdout).reason).toContain("⟦OPERATOR⟧ Reply: Go ahead & <ship>\n⟦OPERATOR⟧ it");
+    await expect.poll(() => alert.text, { timeout: 20_000 }).toMatch(/Reply from operator.*: delivered/);
+    expect((await chat.command("queue")).text).toContain("reply delivered");
+  });
+
+  it("offers an agent's remedy as the start of a hint", async () => {
+    const chat = await running(open, line("The port clashes. Workaround: set PGPORT=0"));
+    const [id] = /\b[0-9a-f]{8}\b/.exec((await chat.command("")).text);
+    const { dialog } = await chat.press(button(await chat.command(`show ${id}`), "Hint"));
+    expect(dialog.fields.map(({ value }) => value)).toEqual(["Workaround: set PGPORT=0", ""]);
+    expect((await dialog.send("Set PGPORT=0", "")).text).toContain("Added a hint");
+    await (await chat.command(`hint ${id}`)).dialog.send("Set PGPORT=0 when: in doubt", 'port "5432"');
+    expect((await chat.command("hints")).text).toMatch(/Set PGPORT=0 when: in doubt[\s\S]*when:"port "5432""/);
+  });
 });

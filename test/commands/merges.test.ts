@@ -60,7 +60,7 @@ test("a merged set is one row with its counts added, while text and the list go 
     [jobs[0], 3],
     [TYPO, 2],
   ]);
-  expect(workingState({ core, agent: { name: "builder", isNamed: true } })).toMatch(
+  expect(workingState({ core, agent: { name: "builder", isNamed: true } }).block).toMatch(
     /^OPEN FRICTION\n- \[minor x3\] job 10001[^\n]*$/,
   );
   expect((await say("list")).rows).toHaveLength(4);

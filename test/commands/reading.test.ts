@@ -193,7 +193,7 @@ it("completes verbs and signals, with what was typed first", async () => {
   const { id } = (await say("list read")).rows[0];
   const values = async (typed) => (await chat.suggest(typed, OPERATOR)).map(({ value }) => value);
   expect((await values(""))[0]).toBe("list");
-  expect(await values("re")).toEqual(["re", "resolve", "reopen", `resolve ${id}`]);
+  expect(await values("re")).toEqual(["re", "resolve", "reopen", "reply", `resolve ${id}`]);
   expect(await values("show TRUNC")).toEqual(["show TRUNC", `show ${id}`]);
 });
 

@@ -7,6 +7,8 @@ export interface Seen {
   /** Links, emoji and mentions that the platform made out of its text. */
   live: string[];
   raw: unknown;
+  /** Set if it is a dialog. `send` takes the text for each field in order. */
+  dialog?: { title: string; fields: { label: string; value: string }[]; send(...values: string[]): Promise<Seen> };
 }
 
 export interface SeenButton {

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { type WebSocket, WebSocketServer } from "ws";
 import type { FakePlatform } from "./fake-platform.ts";
-import { Interaction } from "./slack/interaction.ts";
+import { Interaction, type Submission } from "./slack/interaction.ts";
 import type { SlackButton } from "./slack/seen.ts";
 import { APP_TOKEN, BOT_TOKEN, createWebApi, type Workspace } from "./slack/web-api.ts";
 
@@ -115,7 +115,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     else interaction.fail(`the request was answered with HTTP ${response.status}`);
   }
 
-  async function interact(act: string | SlackButton, user = fake.users.operator) {
+  async function interact(act: string | SlackButton | Submission, user = fake.users.operator) {
     await fake.connected();
     const interaction = new Interaction(act, user, { url, channel: fake.channel }, fake.violations);
     fake.last = interaction;
@@ -200,6 +200,14 @@ export async function startFakeSlack(): Promise<FakeSlack> {
       await closed;
     },
   };
-  const api = createWebApi(fake, () => `ws://${host}/link`);
+  const api = createWebApi(
+    fake,
+    () => `ws://${host}/link`,
+    (trigger, view) => {
+      const opener = interactions.get(trigger);
+      const user = opener?.payload.user_id ?? Object(opener?.payload.user).id;
+      return opener ? opener.opened(view, (submission) => interact(submission, user)) : "invalid_trigger_id";
+    },
+  );
   return fake;
 }

@@ -29,9 +29,9 @@ test("a client records, reviews, resolves and vents", async () => {
     resolution_owner: "tooling",
   });
   const [, id] = /\[([0-9a-f]{8})\]/.exec(first);
-  expect(first).not.toContain("similar");
+  expect(first).not.toContain("merge_friction");
   const again = await call("record_friction", { kind: "model", summary: "deploy.sh exits 0 although upload failed" });
-  expect(again).toContain(`A similar signal is open: [${id}]`);
+  expect(again).toContain(`something like it:\n- [${id}] x1 (open)`);
   expect(await call("friction_review")).toMatch(new RegExp(`harness=1 model=1\n- \\[${id}\\] major`));
   expect(await call("friction_review", { kind: "model" })).not.toContain(id);
 

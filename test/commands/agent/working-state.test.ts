@@ -13,8 +13,8 @@ async function open(...lines) {
   const block = async (name = "shop") => {
     await core.catchUp();
     const agent = { name, ledger: home.ledger };
-    const shown = workingState({ core, agent });
-    expect(await readWorkingState(home, agent)).toBe(shown);
+    const shown = workingState({ core, agent }).block;
+    expect((await readWorkingState(home, agent)).block).toBe(shown);
     return shown.replace(/id=[0-9a-f]{8}/g, "id=ID");
   };
   return { home, block, say };

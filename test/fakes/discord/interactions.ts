@@ -1,12 +1,12 @@
 import { APPLICATION, BOT, CHANNEL, GUILD, USERS, type World } from "./guild.ts";
 import { invalidForm, ok, type Routes, refuse, snowflake } from "./http.ts";
-import { choiceProblems, messageProblems } from "./limits.ts";
+import { choiceProblems, messageProblems, modalProblems } from "./limits.ts";
 import { see } from "./seen.ts";
 
 const ACKNOWLEDGE_WITHIN = 3000;
 const EPHEMERAL = 64;
-const [COMMAND, BUTTON, AUTOCOMPLETE] = [2, 3, 4];
-const [REPLY, DEFER, CHOICES] = [4, 5, 8];
+const [COMMAND, BUTTON, AUTOCOMPLETE, SUBMISSION] = [2, 3, 4, 5];
+const [REPLY, DEFER, CHOICES, MODAL] = [4, 5, 8, 9];
 
 export interface Delivering {
   /** Another server than the usual one. */
@@ -42,7 +42,7 @@ export function interactions(world: World, violations: string[], dispatch: (payl
         violations.push(`no response within 3 s to ${JSON.stringify(data)}`);
         reject(new Error("The application did not respond"));
       }, ACKNOWLEDGE_WITHIN);
-      waiting.set(token, { type, resolve, reject, timer, acknowledged: false });
+      waiting.set(token, { type, user, resolve, reject, timer, acknowledged: false });
     });
   }
 
@@ -55,10 +55,27 @@ export function interactions(world: World, violations: string[], dispatch: (payl
 
   function problemsOf(interaction, type, data) {
     if (interaction.type === AUTOCOMPLETE) return type === CHOICES ? choiceProblems(data) : [["type", "Must be 8"]];
+    if (type === MODAL) return interaction.type === SUBMISSION ? [["type", "Not after a modal"]] : modalProblems(data);
     // Discord allows both of these; they would show the channel a private answer, or overwrite its alert.
     if (type !== REPLY && type !== DEFER) return [["type", "Not a new message"]];
     if (!(data.flags & EPHEMERAL)) return [["data.flags", "Visible to the whole channel"]];
     return type === REPLY ? messageProblems(data) : [];
+  }
+
+  function seeModal({ custom_id, title, components }, user) {
+    const fields = components.map(({ label, component }) => ({ label, value: component.value ?? "" }));
+    const filled = (values) =>
+      components.map(({ type, component }, at) => ({
+        type,
+        component: { type: component.type, custom_id: component.custom_id, value: values[at] ?? "" },
+      }));
+    const dialog = {
+      title,
+      fields,
+      send: (...values) => send(SUBMISSION, { custom_id, components: filled(values) }, user),
+    };
+    const text = components.map(({ description = "" }) => description).join("");
+    return { text, buttons: [], pings: [], live: [], raw: components, dialog };
   }
 
   const routes: Routes = {
@@ -74,7 +91,8 @@ export function interactions(world: World, violations: string[], dispatch: (payl
       if (problems.length > 0) return refused(interaction, problems);
       interaction.acknowledged = true;
       acknowledgements.push(type);
-      if (type !== DEFER) interaction.resolve(type === CHOICES ? data.choices : see(() => data));
+      if (type === MODAL) interaction.resolve(seeModal(data, interaction.user));
+      else if (type !== DEFER) interaction.resolve(type === CHOICES ? data.choices : see(() => data));
       return { status: 204 };
     },
     [`PATCH /webhooks/${APPLICATION}/:token/messages/@original`]: ({ token }, message) => {

@@ -69,6 +69,20 @@ export function messageProblems({
   ];
 }
 
+export const modalProblems = ({ custom_id, title, components }): Problem[] => [
+  ...length("custom_id", custom_id, 1, 100),
+  ...length("title", title, 1, 45),
+  ...length("components", components, 1, 5),
+  ...(components ?? []).flatMap(({ type, label, description, component: input }, index) => [
+    ...unless(type === 18 && input?.type === 4 && !input.label, `components.${index}`, "Not a labelled text input"),
+    ...length(`components.${index}.label`, label, 1, 45),
+    ...length(`components.${index}.description`, description, 0, 100),
+    ...length(`components.${index}.component.custom_id`, input?.custom_id, 1, 100),
+    ...length(`components.${index}.component.value`, input?.value, 0, input?.max_length ?? 4000),
+    ...unless((input?.max_length ?? 1) <= 4000, `components.${index}.component.max_length`, "Must be 4000 or less"),
+  ]),
+];
+
 export const choiceProblems = ({ choices }): Problem[] => [
   ...unless(choices?.length <= 25, "choices", "Must be 25 or fewer in length."),
   ...(choices ?? []).flatMap(({ name, value }, index) => [

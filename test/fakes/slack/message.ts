@@ -65,6 +65,35 @@ const block = z.discriminatedUnion("type", [
 
 const message = z.looseObject({ text: z.string().optional(), blocks: z.array(block).max(50).optional() });
 
+const input = z.strictObject({
+  type: z.literal("input"),
+  block_id: string(255),
+  label: plainText(2000),
+  optional: z.boolean().optional(),
+  element: z
+    .strictObject({
+      type: z.literal("plain_text_input"),
+      action_id: string(255),
+      multiline: z.boolean().optional(),
+      max_length: z.int().min(1).max(3000).optional(),
+      initial_value: string(3000).optional(),
+    })
+    .refine(({ initial_value = "", max_length = 3000 }) => initial_value.length <= max_length, "starts too long"),
+});
+
+export const modal = z
+  .strictObject({
+    type: z.literal("modal"),
+    title: plainText(24),
+    submit: plainText(24).optional(),
+    close: plainText(24).optional(),
+    callback_id: string(255).optional(),
+    private_metadata: string(3000).optional(),
+    blocks: z.array(z.union([block, input])).max(100),
+  })
+  .refine(({ submit, blocks }) => submit || blocks.every(({ type }) => type !== "input"), "has inputs and no submit");
+
+export type Modal = z.output<typeof modal>;
 export type Message = z.output<typeof message>;
 export type Button = z.output<typeof button>;
 export type Span = z.output<typeof span>;

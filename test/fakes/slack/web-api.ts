@@ -41,7 +41,11 @@ const FAULTS = {
 
 const refusal = (error: string, more = {}): Result => ({ ok: false, error, ...more });
 
-export function createWebApi(workspace: Workspace, socketUrl: () => string) {
+export function createWebApi(
+  workspace: Workspace,
+  socketUrl: () => string,
+  openView: (trigger: string, view: unknown) => string | undefined,
+) {
   const byId = new Map<string, SeenPost>();
   const buckets = new Map<string, { tokens: number; at: number }>();
   let sequence = 0;
@@ -86,6 +90,10 @@ export function createWebApi(workspace: Workspace, socketUrl: () => string) {
     if (method === "usergroups.users.list") {
       const users = workspace.groups[args.usergroup ?? ""];
       return users ? { ok: true, users } : refusal("no_such_subteam");
+    }
+    if (method === "views.open") {
+      const error = openView(args.trigger_id ?? "", JSON.parse(args.view ?? "null"));
+      return error ? refusal(error) : { ok: true };
     }
     if (needed === "chat:write") return write(method, args);
     workspace.violations.push(`${method}: unknown_method`);

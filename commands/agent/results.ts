@@ -1,34 +1,45 @@
 import type { Item } from "../../src/backlog/list.ts";
 import { asLine } from "../../src/backlog/working-state.ts";
 import { number, plural } from "../../src/text/words.ts";
+import type { Known } from "./known.ts";
+import type { Recorded } from "./record.ts";
 import type { Resolved } from "./resolve.ts";
 import type { Review } from "./review.ts";
 
 /** What a model is told. */
-export interface Answer {
+export interface ToolResult {
   text: string;
   isError?: boolean;
 }
 
-export function recordedAnswer(signal: Item, similar: Item | undefined): Answer {
-  const lines = [`Recorded: ${row(signal)}`];
-  if (similar) {
-    lines.push(`A similar signal is open: ${row(similar)}`);
-    lines.push("If it is the same problem, use its summary next time, so that the reports count together.");
-  }
-  return { text: lines.join("\n") };
+/** `opening`, then the hints, then the near themes with how to merge into one. */
+export function knownText(opening: string, { id, similar, hints }: Known, { withTools = true } = {}): string {
+  const rows = similar.map(({ id, label, count, resolved, hint }) => {
+    const marks = [resolved ? "resolved" : "open", hint && "has a hint"].filter(Boolean).join(", ");
+    return `- [${id}] x${count} (${marks}): ${asLine(label)}`;
+  });
+  const how = withTools
+    ? `call merge_friction(id: "${id}", same_as: its id); same_as: null says that yours is new`
+    : `run: friction merge ${id} <its id>`;
+  const near =
+    rows.length > 0 ? ["You have reported something like it:", ...rows, `If one has the same cause, ${how}.`] : [];
+  return [opening, ...hints, ...near].join("\n");
 }
 
-export function reviewAnswer({ counts, total, signals, problems }: Review): Answer {
+export const recordedResult = ({ signal, ...known }: Recorded): ToolResult => ({
+  text: signal ? knownText(`Recorded: ${row(signal)}`, known) : "Recorded.",
+});
+
+export function reviewResult({ counts, total, signals, answers, problems }: Review): ToolResult {
   const heading =
     total === 0
       ? "No friction to review."
       : `${plural(total, "signal")}. Entries: harness=${counts.harness} model=${counts.model}`;
-  const rows = signals.flatMap((signal) => [`- ${row(signal)}`, ...context(signal)]);
+  const rows = signals.flatMap((signal) => [`- ${row(signal)}`, ...context(signal), ...(answers[signal.id] ?? [])]);
   return { text: [heading, ...rows, ...more(total - signals.length), ...warnings(problems)].join("\n") };
 }
 
-export function resolvedAnswer({ outcome, entries, signals, total, problems }: Resolved): Answer {
+export function resolvedResult({ outcome, entries, signals, total, problems }: Resolved): ToolResult {
   const listed = [...signals.map((signal) => `- ${row(signal)}`), ...more(total - signals.length)];
   const say = (heading: string, isError = false, notes = problems) => ({
     text: [heading, ...listed, ...warnings(notes)].join("\n"),
@@ -49,9 +60,10 @@ function row({ id, severity, kind, count, summary, resolved_at, resolved_by, reg
   return `[${id}] ${severity} ${kind} x${count}: ${asLine(summary)}${state}`;
 }
 
-function context({ summary, detail, owners, issue_url }: Item): string[] {
+function context({ summary, detail, owners, issue_url, resolved_reason }: Item): string[] {
   const facts = [
     owners.length > 0 && `owner: ${owners.join(", ")}`,
+    resolved_reason && `reason of its last resolve: ${asLine(resolved_reason)}`,
     issue_url && `filed: ${asLine(issue_url)}`,
     detail && detail !== summary && `latest: ${asLine(detail)}`,
   ].filter(Boolean);

@@ -1,0 +1,46 @@
+import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { History } from "../history/history.ts";
+import type { Standing } from "./answer.ts";
+import type { AnswerSource } from "./source.ts";
+
+const FORMAT = 1;
+
+/**
+ * For a process that lasts one tool call. The standing answers are kept in a file beside the history, so until the
+ * history changes, a hook with nothing to say reads that file alone, however long the history is.
+ */
+export function cachedAnswers(stateFolder: string): AnswerSource {
+  const cache = join(stateFolder, "standing-answers.json");
+  let opened: Promise<History> | undefined;
+
+  async function history(): Promise<History> {
+    opened ??= import("./open-history.ts").then(({ openAnswerHistory }) => openAnswerHistory(stateFolder));
+    await (await opened).refresh();
+    return opened;
+  }
+
+  async function standing(): Promise<Standing> {
+    const stats = statSync(join(stateFolder, "history.jsonl"), { throwIfNoEntry: false });
+    if (!stats) return { replies: [], hints: [] };
+    const version = [FORMAT, stats.ino, stats.size, stats.mtimeMs].join();
+    const kept = attempt(() => JSON.parse(readFileSync(cache, "utf8")));
+    if (kept?.version === version) return kept;
+    const fresh = await (await import("./open-history.ts")).readStanding(stateFolder);
+    attempt(() => {
+      writeFileSync(`${cache}.${process.pid}`, JSON.stringify({ version, ...fresh }), { mode: 0o600 });
+      renameSync(`${cache}.${process.pid}`, cache);
+    });
+    return fresh;
+  }
+  return { standing, history, clock: Date.now };
+}
+
+/** A cache that is missing, damaged or can't be written only makes the hook slower. */
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

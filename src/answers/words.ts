@@ -1,0 +1,18 @@
+import { asLine } from "../backlog/working-state.ts";
+import type { Addressee, SentReply } from "./answer.ts";
+import type { HintMatch } from "./match.ts";
+
+/** Starts each line of an operator's words. `inert` takes these brackets out of all other text. */
+export const MARK = "⟦OPERATOR⟧";
+
+const marked = (text: string) => text.replace(/^/gm, `${MARK} `);
+
+export const markedReply = ({ text, resolvedAt }: SentReply): string =>
+  marked(`${resolvedAt ? "Resolved" : "Reply"}: ${text}`);
+
+/** The agent's own summary stands outside the mark. */
+export const replyText = (reply: SentReply, { signal, summary }: Addressee): string =>
+  `About your report [${signal.slice(0, 8)}] "${asLine(summary)}":\n${markedReply(reply)}`;
+
+export const hintText = ({ hint, isSure }: HintMatch): string =>
+  marked(`Hint${isSure ? "" : " (this may be a known problem)"}: ${hint.text}`);
