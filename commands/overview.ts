@@ -50,7 +50,7 @@ export const overview: Command<true> = {
       totals.muted > 0 && note(`${number(totals.muted)} muted: ${prefix} list is:muted`),
       recurring.length > 0 && heading("Keeps coming back"),
       rows(recurring.map((theme) => themeRow(theme, now, detailsAction(theme)))),
-      !isGrouped && recurring.length === 0 && note("Themes are still being grouped."),
+      !isGrouped && recurring.length === 0 && note(`Not grouped yet: ${prefix} themes waits for it.`),
       !health.some(({ exists, error }) => exists || error) &&
         text(
           "No ledger exists yet. Connect an agent with friction setup, read your logs with friction follow, or try friction demo.",

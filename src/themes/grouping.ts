@@ -1,4 +1,4 @@
-import type { Occurrence, Signal, Subject } from "../backlog/signal.ts";
+import type { Occurrence, Subject } from "../backlog/signal.ts";
 import { compareAge } from "../backlog/tally.ts";
 import type { View } from "../backlog/view.ts";
 import { startPace } from "../pace.ts";
@@ -7,30 +7,13 @@ import { LONGEST_TEXT, termsOf, wordingOf } from "../text/terms.ts";
 import { NO_TIME } from "../text/time.ts";
 import type { Merges } from "./merges.ts";
 import { patternOf } from "./pattern.ts";
+import { type Group, type Member, Placement } from "./placement.ts";
 import { wholeReport } from "./report.ts";
-import { NEIGHBOURS, TextIndex } from "./text-index.ts";
+import { TextIndex } from "./text-index.ts";
 
-/** How like a group a signal must be to join it. */
-const JOINS_AT = 0.45;
-/** A group's likeness is summed and divided by this power of its size: a problem with more reports has more wordings. */
-const SIZE_POWER = 0.85;
 const READ_BATCH = 200;
-
-/** The signals of one theme, oldest first. */
-export type Group = Member[];
-
-export interface Member {
-  readonly subject: Subject;
-  /** Its oldest entry, which gives it its place in line and its text. */
-  readonly first: Occurrence;
-  /** Its place in line, and in the index. */
-  position: number;
-  /** Signals with the same key are in one group, whatever the index says. */
-  key: string | number | undefined;
-  group: Group | undefined;
-  /** How many entries of which version of the signal `first` was chosen from. */
-  seen: { signal: Signal; entries: number };
-}
+/** Up to this many signals are placed again at one go. */
+const AT_ONE_GO = 1000;
 
 /** An undated entry was most likely just written. */
 const byAge = (a: Occurrence, b: Occurrence) =>
@@ -49,25 +32,17 @@ function fieldsOf({ subject: { kind, summary }, first: { origin } }: Member): st
  * signal that comes or goes out of turn has those after it placed again.
  */
 export class Grouping {
-  readonly groups = new Set<Group>();
+  placement: Placement;
+  /** How many signals an update that is under way has yet to look up or place. */
+  left = 0;
   readonly #view: View;
   readonly #merges: Merges;
   readonly #index = new TextIndex();
-  readonly #line: Member[] = [];
-  readonly #members = new Map<Subject, Member>();
-  readonly #byKey = new Map<string | number, Member>();
   #mergesVersion = 0;
 
   constructor(view: View, merges: Merges) {
     [this.#view, this.#merges] = [view, merges];
-  }
-
-  groupOf(subject: Subject): Group | undefined {
-    return this.#members.get(subject)?.group;
-  }
-
-  positionOf(subject: Subject): number | undefined {
-    return this.#members.get(subject)?.position;
+    this.placement = new Placement(view.backlog, merges, this.#index);
   }
 
   get hasDecisionsToApply(): boolean {
@@ -76,41 +51,43 @@ export class Grouping {
 
   /** The signals most like a text, best first. Don't call it during an `update`. */
   search(text: string, most: number, isWanted: (subject: Subject) => boolean): { subject: Subject; score: number }[] {
-    const subjectAt = (position: number) => (this.#line[position] as Member).subject;
+    const subjectAt = (position: number) => (this.placement.line[position] as Member).subject;
     return this.#index
       .search(termsOf(text), most, (position) => isWanted(subjectAt(position)))
       .map(({ text, score }) => ({ subject: subjectAt(text), score: Math.min(1, score) }));
   }
 
-  /** Takes in these signals and the latest decisions. The groups stay as they were until its very last step. */
-  async update(
-    touched: Iterable<Subject>,
-    onChange: (group: Group) => void,
-    onTurn: (left: number) => void,
-  ): Promise<void> {
+  /**
+   * Takes in these signals and the latest decisions. The groups stay as they were until its very last step. Returns
+   * those that changed, or undefined if they are all new.
+   */
+  async update(touched: ReadonlySet<Subject>): Promise<Group[] | undefined> {
+    this.left = touched.size;
     const pace = startPace();
-    const line = this.#line;
-    const [arrived, left] = [[] as Member[], new Set<Member>()];
+    const { line, positions } = this.placement;
+    const [arrived, gone] = [[] as Member[], new Set<Member>()];
     let from = line.length;
     for (const subject of touched) {
-      const [old, member] = [this.#members.get(subject), this.#memberFor(subject)];
-      if (member && member !== old) arrived.push(member);
-      if (old && member !== old) from = Math.min(from, old.position);
-      if (old && member !== old) left.add(old);
+      const position = positions.get(subject) ?? line.length;
+      const [old, member] = [line[position], this.#memberFor(subject, line[position])];
       if (pace.due()) await pace.rest();
+      if (member === old) continue;
+      if (member) arrived.push(member);
+      if (old) gone.add(old);
+      from = Math.min(from, position);
     }
     const inOrder = (a: Member, b: Member) => byAge(a.first, b.first);
     const [oldest] = arrived.sort(inOrder);
     while (oldest && from > 0 && inOrder(line[from - 1] as Member, oldest) > 0) from--;
     const tail = line
       .slice(from)
-      .filter((member) => !left.has(member))
+      .filter((member) => !gone.has(member))
       .concat(arrived)
       .sort(inOrder);
 
     this.#index.truncate(from);
     for (let start = 0; start < tail.length; start += READ_BATCH) {
-      onTurn(tail.length - start);
+      this.left = tail.length - start;
       const batch = tail.slice(start, start + READ_BATCH);
       const details = await this.#detailsOf(batch);
       for (const member of batch) {
@@ -120,26 +97,32 @@ export class Grouping {
     }
 
     // Neighbours depend only on texts, so a decision costs no new look-ups.
-    const kept = this.hasDecisionsToApply ? 0 : from;
-    const toPlace = line.slice(kept, from).concat(tail);
+    const isTailAlone = !this.hasDecisionsToApply && line.length - from + tail.length <= AT_ONE_GO;
     this.#mergesVersion = this.#merges.version;
-    while (line.length > kept) onChange(this.#takeBack());
-    for (const member of toPlace) onChange(this.#place(member));
+    if (isTailAlone) {
+      const changed = line.slice(from).map(() => this.placement.takeBack());
+      return changed.concat(tail.map((member) => this.placement.place(member)));
+    }
+    const placement = new Placement(this.#view.backlog, this.#merges, this.#index);
+    this.left = from + tail.length;
+    for (const member of line.slice(0, from).concat(tail)) {
+      placement.place(member);
+      if (placement.line.length % 64 === 0 && pace.due()) await pace.rest();
+    }
+    this.placement = placement;
+    return undefined;
   }
 
   /** The member that it is already, a new one if its oldest entry is another, or none if it has gone. */
-  #memberFor(subject: Subject): Member | undefined {
-    const [signal] = this.#view.of([subject]);
+  #memberFor(subject: Subject, old: Member | undefined): Member | undefined {
+    const signal = this.#view.backlog.signals.all.get(subject);
     if (!signal) return undefined;
-    const old = this.#members.get(subject);
-    const unseen =
-      old?.seen.signal === signal ? [old.first, ...signal.entries.slice(old.seen.entries)] : signal.entries;
+    const { entries } = signal;
+    const unseen = old?.signal === signal ? [old.first, ...entries.slice(old.entries)] : entries;
     const first = unseen.reduce((a, b) => (byAge(a, b) <= 0 ? a : b));
-    const seen = { signal, entries: signal.entries.length };
     const isSame = old?.first.key === first.key && old.first.origin.ledger === first.origin.ledger;
-    return isSame
-      ? Object.assign(old, { seen })
-      : { subject, first, position: -1, key: undefined, group: undefined, seen };
+    if (isSame) return Object.assign(old, { signal, entries: entries.length });
+    return { subject, first, key: undefined, signal, entries: entries.length };
   }
 
   /** A ledger that can't be read is reported by its store, and its signals are grouped by their summaries. */
@@ -160,50 +143,5 @@ export class Grouping {
     const terms = termsOf(wholeReport(member.subject.summary, maskedStart(detail, LONGEST_TEXT)));
     member.key = isCaptured(member) ? fieldsOf(member) : wordingOf(terms);
     this.#index.add(terms, !isCaptured(member));
-  }
-
-  #place(member: Member): Group {
-    const { subject, key } = member;
-    member.position = this.#line.length;
-    const merged = this.#merges.setOf(subject).find((other) => this.#members.has(other));
-    const isSplit = this.#merges.decided.splits.has(subject.id);
-    const group = (merged ? this.groupOf(merged) : isSplit ? undefined : this.#likeliestGroup(member)) ?? [];
-    if (key !== undefined && !isSplit && !this.#byKey.has(key)) this.#byKey.set(key, member);
-    if (group.push(member) === 1) this.groups.add(group);
-    member.group = group;
-    this.#line.push(member);
-    this.#members.set(subject, member);
-    return group;
-  }
-
-  #takeBack(): Group {
-    const member = this.#line.pop() as Member;
-    const group = member.group as Group;
-    group.pop();
-    if (group.length === 0) this.groups.delete(group);
-    if (member.key !== undefined && this.#byKey.get(member.key) === member) this.#byKey.delete(member.key);
-    this.#members.delete(member.subject);
-    return group;
-  }
-
-  #likeliestGroup({ subject, key, position }: Member): Group | undefined {
-    const same = key === undefined ? undefined : this.#byKey.get(key);
-    if (same) return same.group;
-    const sums = new Map<Group | undefined, number>();
-    this.#index.eachNeighbour(position, (other, likeness) => {
-      const { group } = this.#line[other] as Member;
-      sums.set(group, (sums.get(group) ?? 0) + likeness);
-    });
-    for (const id of this.#merges.decided.lost.get(subject.id) ?? []) {
-      const split = this.#view.backlog.signals.withFullId(id);
-      if (split) sums.delete(this.groupOf(split.subject));
-    }
-    let best: Group | undefined;
-    let bar = JOINS_AT;
-    for (const [group, sum] of sums) {
-      const likeness = sum < bar ? 0 : sum / Math.min((group as Group).length, NEIGHBOURS) ** SIZE_POWER;
-      if (likeness > bar) [best, bar] = [group, likeness];
-    }
-    return best;
   }
 }

@@ -1,5 +1,5 @@
 import { counted } from "../backlog/tally.ts";
-import { DAY, NO_TIME } from "../text/time.ts";
+import { DAY, MINUTE, NO_TIME } from "../text/time.ts";
 import type { Theme } from "./theme.ts";
 
 export interface Trend {
@@ -13,7 +13,18 @@ export interface Trend {
 
 const WEEK = 7;
 
-export function trendOf({ signals, all, firstSeen, regressed }: Theme, now: number): Trend {
+/** `/friction` shows the largest themes, and a trend reads every entry. A theme that changes is a new object. */
+const trends = new WeakMap<Theme, { trend: Trend; at: number }>();
+
+export function trendOf(theme: Theme, now: number): Trend {
+  const known = trends.get(theme);
+  if (known && Math.abs(now - known.at) < MINUTE) return known.trend;
+  const trend = countTrend(theme, now);
+  trends.set(theme, { trend, at: now });
+  return trend;
+}
+
+function countTrend({ signals, all, firstSeen, regressed }: Theme, now: number): Trend {
   const daily = new Array<number>(2 * WEEK).fill(0);
   let [recent, before] = [0, 0];
   for (const signal of signals) {

@@ -1,5 +1,5 @@
 import type { Term } from "../text/terms.ts";
-import { grown } from "./spread.ts";
+import { grown, Spread } from "./spread.ts";
 import { type Match, Vectors } from "./vectors.ts";
 
 /** How many earlier texts a new one is compared with. */
@@ -24,6 +24,8 @@ export class TextIndex {
   #shares = new Float32Array(0);
   /** The length of each text's vector with all that it borrowed. */
   readonly #lengths: number[] = [];
+  /** Neighbours mostly have the same lenders, so each dot product is remembered while a text is added. */
+  #dots = new Spread(0);
 
   /** A text that is not to be compared can be searched for, but has no neighbours and is no one's. */
   add(terms: readonly Term[], isCompared: boolean): void {
@@ -34,12 +36,16 @@ export class TextIndex {
     vectors.store(nearest[0] && nearest[0].score > REPEATS ? nearest[0].text : undefined);
     this.#isCompared[text] = isCompared;
 
+    // Where even the last neighbour is close, the likeness is a common phrase.
+    const chance = Math.max(CHANCE, nearest[NEIGHBOURS - 1]?.score ?? 0);
     this.#shares = grown(this.#shares, (text + 1) * LENDERS);
     for (let at = 0; at < LENDERS; at++) {
-      const share = Math.max(0, (nearest[at]?.score ?? 0) - CHANCE);
+      const share = Math.max(0, (nearest[at]?.score ?? 0) - chance);
       this.#shares[text * LENDERS + at] = share;
       if (share > 0) vectors.mixIn((nearest[at] as Match).text, share);
     }
+    if (this.#dots.weights.length <= text) this.#dots = new Spread(2 * text + 2);
+    this.#dots.clear();
     const length = vectors.held.length();
     this.#lengths[text] = length;
 
@@ -74,12 +80,17 @@ export class TextIndex {
 
   readonly #isNeighbourly = (text: number) => this.#isCompared[text] as boolean;
 
+  #dot(text: number): number {
+    if (this.#dots.weights[text] === 0) this.#dots.add(text, this.#vectors.dot(text) || Number.EPSILON);
+    return this.#dots.weights[text] as number;
+  }
+
   #dotWithLoans(text: number): number {
-    let sum = this.#vectors.dot(text);
+    let sum = this.#dot(text);
     for (let at = 0; at < LENDERS; at++) {
       const share = this.#shares[text * LENDERS + at] as number;
       if (share === 0) break;
-      sum += share * this.#vectors.dot(this.#neighbours[text * NEIGHBOURS + at] as number);
+      sum += share * this.#dot(this.#neighbours[text * NEIGHBOURS + at] as number);
     }
     return sum;
   }

@@ -52,6 +52,8 @@ export class Theme implements ThemeName {
   readonly regressed: boolean;
   readonly issueUrl: string;
   readonly #counted: readonly Signal[];
+  #agents: { name: string; count: number }[] | undefined;
+  #owners: Owner[] | undefined;
   #quoted: { label: string; signals: Signal[] } | undefined;
 
   /** `chosen` are those of its signals that passed a filter. */
@@ -95,16 +97,19 @@ export class Theme implements ThemeName {
 
   /** Most entries first. */
   get agents(): { name: string; count: number }[] {
+    if (this.#agents) return this.#agents;
     const counts = new Map<string, number>();
     for (const { agents } of this.#counted) {
       for (const [name, entries] of agents) counts.set(name, (counts.get(name) ?? 0) + entries);
     }
     const agents = Array.from(counts, ([name, count]) => ({ name, count }));
-    return agents.sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
+    this.#agents = agents.sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
+    return this.#agents;
   }
 
   get owners(): Owner[] {
-    return [...new Set(this.#counted.flatMap(({ owners }) => owners))].sort();
+    this.#owners ??= [...new Set(this.#counted.flatMap(({ owners }) => owners))].sort();
+    return this.#owners;
   }
 
   /** All its entries, open or not. */

@@ -6,9 +6,10 @@ import { messageOf } from "../errors.ts";
 import type { Log } from "../log.ts";
 import { startPace } from "../pace.ts";
 import type { Anchor } from "./decided.ts";
-import { type Group, Grouping, type Member } from "./grouping.ts";
+import { Grouping } from "./grouping.ts";
 import { Leaders } from "./leaders.ts";
 import type { Merges } from "./merges.ts";
+import type { Group } from "./placement.ts";
 import { Theme, type ThemeName } from "./theme.ts";
 
 /** Scores of `nearest`. Below `faint` only chance is shared, and from `strong` up it is seldom another problem. */
@@ -25,6 +26,8 @@ export interface NearTheme {
 const HOTTEST = 15;
 /** Placing this many signals takes a few hundredths of a second. */
 const FEW = 500;
+/** A process that is not a server would spend seconds on more than this. */
+const MOST_WAITED_FOR = 12_000;
 const SIGNALS_PER_NEAR_THEME = 20;
 
 const byId: Order<Theme> = (a, b) => (a.wholeId < b.wholeId ? -1 : Number(a.wholeId > b.wholeId));
@@ -47,7 +50,8 @@ export class Themes {
   #grouping: Grouping | undefined;
   #touched = new Set<Subject>();
   #updating: Promise<void> | undefined;
-  #leftToPlace = 0;
+  /** What `recurring` last gave for the whole backlog. */
+  #lastRecurring: Theme[] = [];
   #isKeptCurrent = false;
   /** As the whole backlog has them. */
   readonly #known = new Map<Group, Theme>();
@@ -58,7 +62,7 @@ export class Themes {
     this.#hottest = new Leaders(
       HOTTEST,
       hottestFirst,
-      () => this.#grouping?.groups ?? [],
+      () => this.#grouping?.placement.groups ?? [],
       (group) => [this.#themeOf(this.#whole, group)].find((theme) => theme && recurs(theme)),
     );
   }
@@ -76,9 +80,10 @@ export class Themes {
     await this.#updating;
   }
 
-  /** `ready` for whatever must not be held up: in a server with much left to group, it settles at once as false. */
+  /** `ready` for whatever must not be held up. With too much left to group, it settles at once as false. */
   async readySoon(): Promise<boolean> {
-    if (this.#isKeptCurrent && this.#touched.size + this.#leftToPlace > FEW) return false;
+    if (this.#isBusy) return false;
+    if (!this.#grouping && this.#backlog.signals.all.size > MOST_WAITED_FOR) return false;
     const ready = this.ready().then(() => true);
     if (!this.#isKeptCurrent) return ready;
     return new Promise((resolve, reject) => {
@@ -101,7 +106,7 @@ export class Themes {
     if (!this.#grouping) return;
     for (const subject of subjects) {
       this.#touched.add(subject);
-      const group = this.#grouping.groupOf(subject);
+      const group = this.#groupOf(subject);
       if (group) this.#forget(group);
     }
     // The turn is left to whoever else has just heard of the change, such as its alert.
@@ -110,13 +115,13 @@ export class Themes {
 
   /** The theme that holds a signal. */
   of(view: View, subject: Subject): Theme | undefined {
-    const group = this.#grouping?.groupOf(subject);
+    const group = this.#groupOf(subject);
     return group && this.#themeOf(view, group);
   }
 
   /** Of one or more signals, the one that was first reported. */
   oldestOf(subjects: readonly Subject[]): Subject {
-    const place = (subject: Subject) => this.#grouping?.positionOf(subject) ?? Infinity;
+    const place = (subject: Subject) => this.#grouping?.placement.positions.get(subject) ?? Infinity;
     return subjects.reduce((a, b) => (place(b) < place(a) ? b : a));
   }
 
@@ -128,7 +133,7 @@ export class Themes {
     const groups = new Set(kept.map((anchor) => this.#keeperOf(anchor)));
     for (const { subject } of this.#backlog.signals.withId(digits)) {
       if (!kept.some((anchor) => anchor.id === subject.id && this.#keeperOf(anchor))) {
-        groups.add(this.#grouping?.groupOf(subject));
+        groups.add(this.#groupOf(subject));
       }
     }
     return [...groups].flatMap((group) => (group && this.#themeOf(view, group)) ?? []);
@@ -147,7 +152,7 @@ export class Themes {
     const pace = startPace();
     const themes: Theme[] = [];
     const parts = chosen || !view.isWhole ? this.#byGroup(chosen ?? view.signals()) : undefined;
-    for (const group of [...(parts?.keys() ?? this.#grouping?.groups ?? [])]) {
+    for (const group of [...(parts?.keys() ?? this.#grouping?.placement.groups ?? [])]) {
       const theme = this.#themeOf(view, group);
       const part = chosen && parts?.get(group);
       if (theme)
@@ -180,7 +185,8 @@ export class Themes {
 
   /** Up to fifteen open themes that were reported more than once, by cost with recent reports weighing more. */
   recurring(view: View): Theme[] {
-    if (view.isWhole) return this.#hottest.get();
+    if (view.isWhole && !this.#isBusy) this.#lastRecurring = this.#hottest.get();
+    if (view.isWhole) return this.#lastRecurring;
     const themes = [...this.#byGroup(view.signals()).keys()].flatMap((group) => this.#themeOf(view, group) ?? []);
     return themes.filter(recurs).sort(hottestFirst).slice(0, HOTTEST);
   }
@@ -197,7 +203,7 @@ export class Themes {
   ): Promise<NearTheme[]> {
     const near = new Map<Group | undefined, NearTheme>();
     for (const { signal, score } of await this.similar(view, text, most * SIGNALS_PER_NEAR_THEME + 200, isWanted)) {
-      const group = this.#grouping?.groupOf(signal.subject);
+      const group = this.#groupOf(signal.subject);
       if (score < atLeast || near.size === most) break;
       const theme = near.has(group) ? undefined : this.of(view, signal.subject);
       if (theme) near.set(group, { theme, signal, score });
@@ -223,19 +229,30 @@ export class Themes {
   async #update(grouping: Grouping): Promise<void> {
     const touched = this.#touched;
     this.#touched = new Set();
-    this.#leftToPlace = touched.size;
     try {
-      await grouping.update(
-        touched,
-        (group) => this.#forget(group),
-        (left) => {
-          this.#leftToPlace = left;
-        },
-      );
+      const changed = await grouping.update(touched);
+      for (const group of changed ?? []) this.#forget(group);
+      if (changed) return;
+      this.#known.clear();
+      this.#hottest.reset();
+      // A server makes the themes now, a few at a time, or the next `/friction` would make them all at once.
+      const pace = startPace();
+      for (const group of this.#isKeptCurrent ? grouping.placement.groups : []) {
+        this.#themeOf(this.#whole, group);
+        if (pace.due()) await pace.rest();
+      }
     } finally {
-      this.#leftToPlace = 0;
+      grouping.left = 0;
       this.#updating = undefined;
     }
+  }
+
+  get #isBusy(): boolean {
+    return this.#isKeptCurrent && this.#touched.size + (this.#grouping?.left ?? 0) > FEW;
+  }
+
+  #groupOf(subject: Subject): Group | undefined {
+    return this.#grouping?.placement.groupOf(subject);
   }
 
   #catchUp(): void {
@@ -250,7 +267,7 @@ export class Themes {
   #byGroup(signals: readonly Signal[]): Map<Group, Set<Subject>> {
     const parts = new Map<Group, Set<Subject>>();
     for (const { subject } of signals) {
-      const group = this.#grouping?.groupOf(subject);
+      const group = this.#groupOf(subject);
       if (group) parts.set(group, (parts.get(group) ?? new Set<Subject>()).add(subject));
     }
     return parts;
@@ -259,7 +276,7 @@ export class Themes {
   #themeOf(view: View, group: Group): Theme | undefined {
     const known = view.isWhole ? this.#known.get(group) : undefined;
     if (known) return known;
-    const signals = view.of(group.map(({ subject }) => subject));
+    const signals = view.of(group);
     const theme = signals.length > 0 ? new Theme(this.#nameOf(group), signals) : undefined;
     if (theme && view.isWhole) this.#known.set(group, theme);
     return theme;
@@ -268,17 +285,17 @@ export class Themes {
   /** A theme has the id of its oldest signal until a decision fixes one. Of several ids it shows the first. */
   #nameOf(group: Group): ThemeName {
     const { anchorsOf } = this.#merges.decided;
-    const near = anchorsOf.size > 0 ? new Set(group.flatMap(({ subject }) => anchorsOf.get(subject.id) ?? [])) : [];
+    const near = anchorsOf.size > 0 ? new Set(group.flatMap(({ id }) => anchorsOf.get(id) ?? [])) : [];
     const own = [...near].filter((anchor) => this.#keeperOf(anchor) === group).sort((a, b) => a.seq - b.seq);
     const titles = own.flatMap(({ title }) => title ?? []).sort((a, b) => b.seq - a.seq);
-    const digits = own[0]?.id ?? (group[0] as Member).subject.id;
+    const digits = own[0]?.id ?? (group[0] as Subject).id;
     return { id: `t${this.#backlog.signals.shortId(digits)}`, wholeId: `t${digits}`, title: titles[0]?.title ?? "" };
   }
 
   #keeperOf({ signals }: Anchor): Group | undefined {
     for (const id of signals) {
       const signal = this.#backlog.signals.withFullId(id);
-      if (signal) return this.#grouping?.groupOf(signal.subject);
+      if (signal) return this.#groupOf(signal.subject);
     }
     return undefined;
   }

@@ -1,15 +1,23 @@
 import type { Term } from "../text/terms.ts";
+import { Postings } from "./postings.ts";
 import { grown, Spread } from "./spread.ts";
 
 /** Stems and pairs of stems are hashed into slots, so that a plain array can be indexed by one. */
 const SLOT_BITS = 19;
 const SLOTS = 1 << SLOT_BITS;
+/** A stored weight shares 32 bits with its slot, and a rougher one, for finding candidates, with its text's number. */
+const WEIGHT_BITS = 32 - SLOT_BITS;
+const WEIGHT_ONE = (1 << WEIGHT_BITS) - 1;
+const ROUGH_BITS = 8;
+const ROUGH_ONE = (1 << ROUGH_BITS) - 1;
 const MOST_TERMS = 64;
 /** A report names its subject first and its remedy last: a word this far in counts half. */
 const HALF_WEIGHT_AT = 100;
 const PAIR_WEIGHT = 0.5;
 /** Unrelated texts imagined beside the real ones, or in a small backlog whatever two texts share would look common. */
 const IMAGINED_TEXTS = 20;
+/** Repeats beyond this many do make a word common, or a stock phrase would stay rare for ever and join all that use it. */
+const MOST_FREE_REPEATS = 24;
 
 const slotOf = (hash: number) => Math.imul(hash, 0x2c1b3c6d) >>> (32 - SLOT_BITS);
 
@@ -27,14 +35,11 @@ export interface Match {
  */
 export class Vectors {
   readonly held = new Spread(SLOTS);
-  /** Where each text's postings start. Posting 0 is not used, so that 0 can end a chain. */
-  readonly #starts = [1];
-  /** A posting is one weight of one text. `previous` chains those of one slot, from its `latest`. */
-  #slots = new Int32Array(0);
-  #weights = new Float32Array(0);
-  #texts = new Int32Array(0);
-  #previous = new Int32Array(0);
-  readonly #latest = new Int32Array(SLOTS);
+  /** Every text's slots and weights, each text's from its start. */
+  #cells = new Int32Array(0);
+  readonly #starts = [0];
+  /** By slot, the texts that have it. */
+  readonly #postings = new Postings(SLOTS);
   /** By slot, how many texts have it, not counting those that took it from a text that they repeat. */
   readonly #holders = new Int32Array(SLOTS);
   /** By text, the earlier text that it repeats, or -1. */
@@ -60,7 +65,11 @@ export class Vectors {
     const { weights, filled, count } = held;
     for (let at = 0; at < count; at++) {
       const slot = filled[at] as number;
-      const rarity = Math.log((this.size + IMAGINED_TEXTS) / ((this.#holders[slot] as number) + 1));
+      const holders = Math.max(
+        this.#holders[slot] as number,
+        (this.#postings.lengths[slot] as number) - MOST_FREE_REPEATS,
+      );
+      const rarity = Math.log((this.size + IMAGINED_TEXTS) / (holders + 1));
       weights[slot] = Math.sqrt(weights[slot] as number) * rarity;
     }
     const length = held.length();
@@ -70,19 +79,20 @@ export class Vectors {
   /** The dot product of the held vector and a stored one. */
   dot(text: number): number {
     const held = this.held.weights;
-    const slots = this.#slots;
-    const weights = this.#weights;
+    const cells = this.#cells;
     let sum = 0;
     for (let at = this.#starts[text] as number, end = this.#starts[text + 1] as number; at < end; at++) {
-      sum += (held[slots[at] as number] as number) * (weights[at] as number);
+      const cell = cells[at] as number;
+      sum += (held[cell >>> WEIGHT_BITS] as number) * (cell & WEIGHT_ONE);
     }
-    return sum;
+    return sum / WEIGHT_ONE;
   }
 
   /** Adds a share of a stored vector to the held one. */
   mixIn(text: number, share: number): void {
     for (let at = this.#starts[text] as number, end = this.#starts[text + 1] as number; at < end; at++) {
-      this.held.add(this.#slots[at] as number, share * (this.#weights[at] as number));
+      const cell = this.#cells[at] as number;
+      this.held.add(cell >>> WEIGHT_BITS, (share * (cell & WEIGHT_ONE)) / WEIGHT_ONE);
     }
   }
 
@@ -93,15 +103,14 @@ export class Vectors {
   nearest(most: number, reach: number, isWanted: (text: number) => boolean): Match[] {
     if (this.#dots.weights.length < this.size) this.#dots = new Spread(2 * this.size);
     const dots = this.#dots;
-    const texts = this.#texts;
-    const weights = this.#weights;
-    const previous = this.#previous;
-    for (let at = 0; at < this.held.count; at++) {
-      const slot = this.held.filled[at] as number;
+    const { items, starts, lengths } = this.#postings;
+    for (let place = 0; place < this.held.count; place++) {
+      const slot = this.held.filled[place] as number;
       const weight = this.held.weights[slot] as number;
-      for (let posting = this.#latest[slot] as number, left = reach; posting > 0 && left > 0; left--) {
-        dots.add(texts[posting] as number, weight * (weights[posting] as number));
-        posting = previous[posting] as number;
+      const end = (starts[slot] as number) + (lengths[slot] as number);
+      for (let at = end - Math.min(reach, lengths[slot] as number); at < end; at++) {
+        const posting = items[at] as number;
+        dots.add(posting >>> ROUGH_BITS, weight * (posting & ROUGH_ONE));
       }
     }
     const best = dots.heaviest(most, isWanted);
@@ -114,17 +123,12 @@ export class Vectors {
     const { weights, filled, count } = this.held;
     const text = this.size;
     const start = this.#starts[text] as number;
-    this.#slots = grown(this.#slots, start + count);
-    this.#weights = grown(this.#weights, start + count);
-    this.#texts = grown(this.#texts, start + count);
-    this.#previous = grown(this.#previous, start + count);
+    this.#cells = grown(this.#cells, start + count);
     for (let at = 0; at < count; at++) {
       const slot = filled[at] as number;
-      this.#slots[start + at] = slot;
-      this.#weights[start + at] = weights[slot] as number;
-      this.#texts[start + at] = text;
-      this.#previous[start + at] = this.#latest[slot] as number;
-      this.#latest[slot] = start + at;
+      const weight = weights[slot] as number;
+      this.#cells[start + at] = (slot << WEIGHT_BITS) | Math.ceil(weight * WEIGHT_ONE);
+      this.#postings.push(slot, (text << ROUGH_BITS) | Math.ceil(weight * ROUGH_ONE));
     }
     this.#starts.push(start + count);
     this.#repeats.push(repeats);
@@ -137,22 +141,21 @@ export class Vectors {
       this.#countLast(-1);
       this.#repeats.pop();
       for (let at = (this.#starts.pop() as number) - 1; at >= (this.#starts.at(-1) as number); at--) {
-        this.#latest[this.#slots[at] as number] = this.#previous[at] as number;
+        this.#postings.pop((this.#cells[at] as number) >>> WEIGHT_BITS);
       }
     }
   }
 
   #countLast(sign: 1 | -1): void {
     const last = this.size - 1;
-    const start = this.#starts[last] as number;
-    for (let at = start; at < (this.#starts[last + 1] as number); at++) {
-      (this.#holders[this.#slots[at] as number] as number) += sign;
+    for (let at = this.#starts[last] as number; at < (this.#starts[last + 1] as number); at++) {
+      (this.#holders[(this.#cells[at] as number) >>> WEIGHT_BITS] as number) += sign;
     }
     const repeated = this.#repeats[last] as number;
     if (repeated < 0) return;
     for (let at = this.#starts[repeated] as number; at < (this.#starts[repeated + 1] as number); at++) {
-      const slot = this.#slots[at] as number;
-      if ((this.#latest[slot] as number) >= start) (this.#holders[slot] as number) -= sign;
+      const slot = (this.#cells[at] as number) >>> WEIGHT_BITS;
+      if (this.#postings.last(slot) >>> ROUGH_BITS === last) (this.#holders[slot] as number) -= sign;
     }
   }
 }
