@@ -14,5 +14,5 @@ export function openChat(core: Core, env: NodeJS.ProcessEnv): Dispatcher {
 export function trackerFrom(core: Core, env: NodeJS.ProcessEnv, stopped?: AbortSignal): Tracker | undefined {
   const token = env.FRICTION_GITHUB_TOKEN?.trim();
   const apiUrl = () => core.settings.github.api_url;
-  return token ? gitHubTracker({ token, apiUrl, clock: core.clock, stopped }) : undefined;
+  return token ? gitHubTracker({ token, env, apiUrl, clock: core.clock, stopped }) : undefined;
 }

@@ -1,6 +1,7 @@
 import { DefaultRestOptions, REST, type RESTOptions, RequestMethod, type RouteLike } from "discord.js";
 import type { Settings } from "../../src/config/schema.ts";
 import { SECOND } from "../../src/text/time.ts";
+import { dispatcherFor } from "../network.ts";
 import { tokenIn } from "./setup.ts";
 
 const TIME_LIMIT = 10 * SECOND;
@@ -43,7 +44,9 @@ const makeRequest: RESTOptions["makeRequest"] = async (url, init) => {
 };
 
 export function createApi(settings: () => Settings, env: NodeJS.ProcessEnv): Api {
-  const rest = new REST({ retries: 0, rejectOnRateLimit: () => true, makeRequest });
+  // The SDK has an older undici of its own, whose types differ from those of ours.
+  const agent = dispatcherFor(env) as unknown as RESTOptions["agent"];
+  const rest = new REST({ agent, retries: 0, rejectOnRateLimit: () => true, makeRequest });
   const underWay = new Set<AbortController>();
   let closed = false;
 

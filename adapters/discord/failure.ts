@@ -1,7 +1,7 @@
 import { RESTJSONErrorCodes as Code, DiscordAPIError, HTTPError, RateLimitError } from "discord.js";
 import type { Failure } from "../../src/alerts/notifier.ts";
-import { codeOf, messageOf } from "../../src/errors.ts";
 import { oneLine } from "../../src/text/clip.ts";
+import { whyUnanswered } from "../network.ts";
 import { RateLimited } from "./api.ts";
 import { PERMISSION_NAMES, PORTAL } from "./setup.ts";
 
@@ -34,7 +34,7 @@ export function failureOf(error: unknown): Failure {
     return { status: "retry", error: "Discord is rate limiting the bot", afterMs: Math.max(0, error.retryAfter) };
   }
   if (!(error instanceof DiscordAPIError || error instanceof HTTPError)) {
-    return { status: "retry", error: `Can't reach Discord: ${messageOf(error) || codeOf(error)}` };
+    return { status: "retry", error: `Can't reach Discord: ${whyUnanswered(error)}` };
   }
   if (error.status === 401) return { status: "refused", error: "Discord refused DISCORD_TOKEN", fix: TOKEN_FIX };
   // With none of Discord's codes, the answer came from something in front of it.

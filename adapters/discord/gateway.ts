@@ -26,7 +26,7 @@ export interface GatewayEvents {
 }
 
 /** Connects, and keeps connected until the returned function is called. */
-export function keepConnected(api: Api, token: string, events: GatewayEvents): () => Promise<void> {
+export function keepConnected(api: Api, env: NodeJS.ProcessEnv, events: GatewayEvents): () => Promise<void> {
   let session: Session | undefined;
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
@@ -44,7 +44,7 @@ export function keepConnected(api: Api, token: string, events: GatewayEvents): (
       if (remaining <= SPARE_LOGINS) {
         return fail({ status: "retry", error: "The bot has used up today's Discord logins", afterMs });
       }
-      session = openSession(token, gateway, { identifying, connected, lost, interaction: events.interaction });
+      session = openSession(env, gateway.url, { identifying, connected, lost, interaction: events.interaction });
     } catch (error) {
       fail(failureOf(error));
     }

@@ -60,7 +60,7 @@ export function createDiscord(options: PlatformOptions): Platform {
   }
 
   function connect(): void {
-    disconnect = keepConnected(api, tokenIn(env), {
+    disconnect = keepConnected(api, env, {
       interaction: interactionHandler(options, api, stopping.signal),
       connected(id) {
         application = id;

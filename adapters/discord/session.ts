@@ -1,16 +1,10 @@
-import {
-  Client,
-  Events,
-  GatewayDispatchEvents,
-  Options,
-  type SessionInfo,
-  SimpleShardingStrategy,
-  type WebSocketShardDestroyOptions,
-  WebSocketShardDestroyRecovery,
-} from "discord.js";
-import type { APIGatewayBotInfo, APIInteraction } from "discord-api-types/v10";
-import type { WebSocket } from "ws";
-import { messageOf } from "../../src/errors.ts";
+import { GatewayCloseCodes, GatewayDispatchEvents, GatewayVersion, GatewayOpcodes as Op } from "discord.js";
+import type { APIInteraction, GatewayReceivePayload } from "discord-api-types/v10";
+import { WebSocket } from "undici";
+import { SECOND } from "../../src/text/time.ts";
+import { within } from "../../src/within.ts";
+import { openSocketCarrier } from "../network.ts";
+import { tokenIn } from "./setup.ts";
 
 export interface SessionEvents {
   /** Called just before the frame that Discord counts as a login. */
@@ -33,92 +27,112 @@ export interface Session {
   close(): Promise<void>;
 }
 
-/** The parts of the SDK's shard that we use. discord.js does not export its class. */
-interface Shard {
-  connection: WebSocket | null;
-  connect(): Promise<void>;
-  destroy(options?: WebSocketShardDestroyOptions): Promise<void>;
-}
-
-type Manager = ConstructorParameters<typeof SimpleShardingStrategy>[0];
-
 const NORMAL_CLOSURE = 1000;
+const { NotAuthenticated, InvalidSeq, SessionTimedOut } = GatewayCloseCodes;
+const ENDS_SESSION = [NORMAL_CLOSURE, NotAuthenticated, InvalidSeq, SessionTimedOut];
+const OPEN_WITHIN = 30 * SECOND;
+const CLOSE_WITHIN = 1 * SECOND;
 
 /**
- * Left alone, the SDK reconnects every half second for ever, can't be stopped between tries, and abandons a socket
- * that is still opening, whose next error then kills the process. All of that goes through its shard's `destroy`,
- * so this replaces that with one that ends the socket and reports the loss.
+ * Speaks the gateway's protocol itself. The SDK's client can't use a proxy, and it reconnects every half second for
+ * ever, which uses up the bot's daily logins.
  */
-export function openSession(token: string, gateway: APIGatewayBotInfo, events: SessionEvents): Session {
-  let state: "opening" | "open" | "lost" | "closed" = "opening";
-  let cause: string | undefined;
-  let resume = () => {};
+export function openSession(env: NodeJS.ProcessEnv, gatewayUrl: string, events: SessionEvents): Session {
+  const token = tokenIn(env);
+  let saved: { id: string; url: string } | undefined;
+  let sequence: number | null = null;
+  let close = connect();
 
-  function lose(code: number | undefined, reason: string | undefined, canResume: boolean): void {
-    if (state === "lost" || state === "closed") return;
-    const loss = { code, reason: cause ?? reason ?? `close code ${code}`, canResume: canResume && state === "open" };
-    state = "lost";
-    events.lost(loss);
-  }
+  /** Opens a socket, and returns the function that closes it. */
+  function connect(): () => Promise<void> {
+    const carrier = openSocketCarrier(env);
+    const url = `${saved?.url ?? gatewayUrl}?v=${GatewayVersion}&encoding=json`;
+    const socket = new WebSocket(url, { dispatcher: carrier.dispatcher });
+    const send = (op: Op, d: unknown) => socket.send(JSON.stringify({ op, d }));
+    const deadline = setTimeout(() => lose("no answer in time"), OPEN_WITHIN);
+    let heartbeat: NodeJS.Timeout | undefined;
+    let isOpen = false;
+    let awaitsAcknowledgement = false;
 
-  function takeOver(shard: Shard, manager: Manager): void {
-    const destroy = shard.destroy.bind(shard);
-    let saved: SessionInfo | null = null;
-    shard.destroy = async ({ code, reason, recover } = {}) => {
-      const socket = shard.connection?.on("error", () => {});
-      // A normal closure ends the session, so only a stop sends one. A dead peer would never answer it.
-      if (state === "closed" && socket?.readyState === socket?.OPEN) socket?.close(NORMAL_CLOSURE);
-      socket?.terminate();
-      const info = manager.options.retrieveSessionInfo(0);
-      const destroyed = destroy({ code, reason });
-      saved = (await info) ?? saved;
-      lose(code, reason, recover === WebSocketShardDestroyRecovery.Resume);
-      await destroyed;
+    function stopListening(): void {
+      clearTimeout(deadline);
+      clearTimeout(heartbeat);
+      socket.onmessage = socket.onclose = null;
+    }
+
+    /** Sends no close frame, since a normal closure would end the session. */
+    function lose(reason: string, mayResume = true, code?: number): void {
+      stopListening();
+      carrier.hangUp();
+      events.lost({ code, reason, canResume: mayResume && isOpen });
+    }
+
+    function beatAfter(wait: number, interval: number): void {
+      heartbeat = setTimeout(() => {
+        if (awaitsAcknowledgement) return lose("it stopped answering");
+        awaitsAcknowledgement = true;
+        send(Op.Heartbeat, sequence);
+        beatAfter(interval, interval);
+      }, wait);
+    }
+
+    function logIn(): void {
+      if (saved) {
+        send(Op.Resume, { token, session_id: saved.id, seq: sequence });
+        return;
+      }
+      events.identifying();
+      const properties = { os: process.platform, browser: "frictiond", device: "frictiond" };
+      send(Op.Identify, { token, intents: 0, properties });
+    }
+
+    function opened(application?: string): void {
+      clearTimeout(deadline);
+      isOpen = true;
+      events.connected(application);
+    }
+
+    function receive(frame: GatewayReceivePayload): void {
+      sequence = frame.s ?? sequence;
+      if (frame.op === Op.Hello) {
+        beatAfter(frame.d.heartbeat_interval * Math.random(), frame.d.heartbeat_interval);
+        logIn();
+      } else if (frame.op === Op.Heartbeat) send(Op.Heartbeat, sequence);
+      else if (frame.op === Op.HeartbeatAck) awaitsAcknowledgement = false;
+      else if (frame.op === Op.Reconnect) lose("it asked for a new connection");
+      else if (frame.op === Op.InvalidSession) lose("the session is no longer valid", frame.d);
+      else if (frame.t === GatewayDispatchEvents.InteractionCreate) events.interaction(frame.d);
+      else if (frame.t === GatewayDispatchEvents.Resumed) opened();
+      else if (frame.t === GatewayDispatchEvents.Ready) {
+        saved = { id: frame.d.session_id, url: frame.d.resume_gateway_url };
+        opened(frame.d.application.id);
+      }
+    }
+
+    socket.onmessage = ({ data }) => {
+      try {
+        receive(JSON.parse(data));
+      } catch {
+        lose("it sent a frame that can't be read");
+      }
     };
-    resume = async () => {
-      [state, cause] = ["opening", undefined];
-      await manager.options.updateSessionInfo(0, saved);
-      shard.connect().catch((error) => lose(undefined, messageOf(error), false));
+    socket.onclose = ({ code }) => lose(carrier.problem ?? `close code ${code}`, !ENDS_SESSION.includes(code), code);
+
+    return async () => {
+      stopListening();
+      if (socket.readyState === socket.OPEN) {
+        const closed = new Promise((resolve) => socket.addEventListener("close", resolve));
+        socket.close(NORMAL_CLOSURE);
+        await within(CLOSE_WITHIN, closed);
+      }
+      carrier.hangUp();
     };
   }
-
-  function buildStrategy(manager: Manager): SimpleShardingStrategy {
-    manager.fetchGatewayInformation = async () => gateway;
-    const strategy = new SimpleShardingStrategy(manager);
-    const spawn = strategy.spawn.bind(strategy);
-    strategy.spawn = async (ids) => {
-      await spawn(ids);
-      for (const shard of (Reflect.get(strategy, "shards") as Map<number, Shard>).values()) takeOver(shard, manager);
-    };
-    return strategy;
-  }
-
-  function open(application?: string): void {
-    if (state !== "opening") return;
-    state = "open";
-    events.connected(application);
-  }
-
-  const client = new Client({
-    intents: [],
-    makeCache: Options.cacheWithLimits({ MessageManager: 0 }),
-    // The caller's back-off spaces logins; the SDK's own wait can't be cancelled.
-    ws: { buildStrategy, buildIdentifyThrottler: () => ({ waitForIdentify: async () => events.identifying() }) },
-  });
-  const remember = (error: Error) => {
-    cause = messageOf(error);
-  };
-  client.on(Events.Error, remember).on(Events.ShardError, remember);
-  client.ws.on(GatewayDispatchEvents.Ready, (ready) => open(ready.application.id));
-  client.ws.on(GatewayDispatchEvents.Resumed, () => open());
-  client.ws.on(GatewayDispatchEvents.InteractionCreate, events.interaction);
-  client.login(token).catch((error) => lose(undefined, messageOf(error), false));
 
   return {
-    resume: () => resume(),
-    async close() {
-      state = "closed";
-      await client.destroy();
+    resume() {
+      close = connect();
     },
+    close: () => close(),
   };
 }

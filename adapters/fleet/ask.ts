@@ -1,7 +1,9 @@
+import type { Response } from "undici";
 import type { Member } from "../../src/config/schema.ts";
-import { codeOf, messageOf } from "../../src/errors.ts";
+import { messageOf } from "../../src/errors.ts";
 import type { FleetSignal, MemberBacklog } from "../../src/fleet/member.ts";
 import { SECOND, showDuration } from "../../src/text/time.ts";
+import { fetchFor, whyUnanswered } from "../network.ts";
 import { page, signalOf } from "./page.ts";
 
 /** For all of one member's pages together. */
@@ -27,7 +29,7 @@ export async function askMember(
   let last: ReturnType<typeof page.parse> | undefined;
   for (let offset = 0; ; ) {
     try {
-      last = await pageFrom(await fetch(url, request), allowance);
+      last = await pageFrom(await fetchFor(env)(url, request), allowance);
     } catch (error) {
       if (last) break;
       throw new Error(signal.aborted ? `it did not answer within ${showDuration(timeLimit)}.` : causeOf(error));
@@ -74,8 +76,6 @@ async function pageFrom({ status, body }: Response, allowance: { bytes: number }
   }
 }
 
-/** fetch says only "fetch failed", and keeps the reason in `cause`. */
-function causeOf(error: unknown): string {
-  const { cause } = error as Error;
-  return cause ? `the connection failed (${codeOf(cause) ?? messageOf(cause)}).` : messageOf(error);
-}
+/** Only an error of `fetch` has a cause. */
+const causeOf = (error: unknown): string =>
+  (error as Error).cause ? `the connection failed (${whyUnanswered(error)}).` : messageOf(error);

@@ -27,10 +27,8 @@ export function limitedUntil(error: Rejection, now: number, refusals: number): n
 export const limitError = (until: number): TrackerError =>
   new TrackerError("limited", `GitHub's rate limit was reached. Try again after ${showTime(until + MINUTE - 1)}.`);
 
-export function failureOf(error: Rejection, repo: string): TrackerError {
+export function failureOf(error: Rejection, status: number, repo: string): TrackerError {
   const said = clip(oneLine(messageOf(error)).replace(/ - https:\S+$/, ""), 200);
-  const status = error.response?.status;
-  if (!status) return new TrackerError("unknown", `GitHub did not answer (${said}).`);
   if (status >= 500) return new TrackerError("unknown", `GitHub failed with status ${status}.`);
   const fixes: Record<number, string> = {
     401: "Set FRICTION_GITHUB_TOKEN to a token that has not expired.",

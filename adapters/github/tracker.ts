@@ -6,6 +6,8 @@ import { failureOf, limitError, limitedUntil, type Rejection } from "./failure.t
 
 export interface GitHubOptions {
   token: string;
+  /** Has the proxy settings. */
+  env: NodeJS.ProcessEnv;
   /** Asked at each request, so that an edit to the config applies. */
   apiUrl(): string;
   clock: Clock;
@@ -46,7 +48,7 @@ const unexpected = (data: unknown) =>
 /** Octokit would print a notice at each request to an API version that GitHub means to retire. */
 const NO_LOG = { warn() {} };
 
-export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions): Tracker {
+export function gitHubTracker({ token, env, apiUrl, clock, stopped }: GitHubOptions): Tracker {
   // GitHub asks for one request at a time, and may ban a client that keeps on while it is limited.
   const inTurn = createQueue();
   const limit = { until: 0, refusals: 0 };
@@ -56,7 +58,10 @@ export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions):
   function send<T>(repo: string, route: string, parameters: object = {}, etag?: string): Promise<Answer<T>> {
     return inTurn(async () => {
       if (clock() < limit.until) throw limitError(limit.until);
-      const { request } = await import("@octokit/request");
+      const [{ request }, { fetchFor, whyUnanswered }] = await Promise.all([
+        import("@octokit/request"),
+        import("../network.ts"),
+      ]);
       if (route.startsWith("POST")) {
         await setTimeout(Math.min(WRITE_GAP_MS, Math.max(0, wroteAt + WRITE_GAP_MS - clock())));
         wroteAt = clock();
@@ -73,15 +78,20 @@ export function gitHubTracker({ token, apiUrl, clock, stopped }: GitHubOptions):
             "user-agent": "frictiond",
             "if-none-match": etag,
           },
-          request: { log: NO_LOG, signal: stopped ? AbortSignal.any([timeout, stopped]) : timeout },
+          request: {
+            fetch: fetchFor(env),
+            log: NO_LOG,
+            signal: stopped ? AbortSignal.any([timeout, stopped]) : timeout,
+          },
         });
         limit.refusals = 0;
         return answer;
       } catch (caught) {
         const error = caught as Rejection;
         if (error.response?.status === 304) return error.response as Answer<T>;
+        if (!error.response) throw new TrackerError("unknown", `GitHub did not answer (${whyUnanswered(error)}).`);
         const until = limitedUntil(error, clock(), limit.refusals);
-        if (until === undefined) throw failureOf(error, repo);
+        if (until === undefined) throw failureOf(error, error.response.status, repo);
         Object.assign(limit, { until, refusals: limit.refusals + 1 });
         throw limitError(until);
       }

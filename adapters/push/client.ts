@@ -1,17 +1,18 @@
 import { STATUS_CODES } from "node:http";
 import { request as send } from "undici";
 import type { ZodType } from "zod";
-import { codeOf, FrictionError, messageOf } from "../../src/errors.ts";
+import { FrictionError } from "../../src/errors.ts";
 import { HubAway, type Remote } from "../../src/hub/push/remote.ts";
 import { clip } from "../../src/text/clip.ts";
 import { SECOND } from "../../src/text/time.ts";
+import { dispatcherFor, whyUnanswered } from "../network.ts";
 import { added, changed, greeting, logPage, missing } from "./shapes.ts";
 
 const TIME_LIMIT = 30 * SECOND;
 
 /** The hub that the environment names. Requests under way end when `stopped` does. */
 export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote {
-  const [url, token] = [urlFrom(env), tokenFrom(env)];
+  const [url, token, dispatcher] = [urlFrom(env), tokenFrom(env), dispatcherFor(env)];
 
   async function call<T>(path: string, shape: ZodType<T>, body?: string | object): Promise<T> {
     const type = typeof body === "string" ? "text/plain" : "application/json";
@@ -29,10 +30,11 @@ export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote
         headers: { authorization: `Bearer ${token}`, ...(body !== undefined && { "content-type": type }) },
         body: typeof body === "string" ? body : JSON.stringify(body),
         signal: request.signal,
+        dispatcher,
       });
       [status, text] = [response.statusCode, await response.body.text()];
     } catch (error) {
-      const why = request.signal.aborted ? "no answer in time" : (codeOf(error) ?? messageOf(error));
+      const why = request.signal.aborted ? "no answer in time" : whyUnanswered(error);
       throw new HubAway(`Can't reach the hub at ${url} (${why}).`);
     } finally {
       clearTimeout(timer);

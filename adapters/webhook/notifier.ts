@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { unescape as percentDecoded } from "node:querystring";
+import type { Response } from "undici";
 import type { Delivery, Integration, Post, Refusal } from "../../src/alerts/notifier.ts";
-import { codeOf } from "../../src/errors.ts";
 import { type Clock, SECOND } from "../../src/text/time.ts";
 
 const TIME_LIMIT = 15 * SECOND;
@@ -29,31 +29,33 @@ export function webhookIntegration({ secretEnv, env, clock, timeLimit = TIME_LIM
   async function send(address: string, { key, message }: Post, postId: string): Promise<Delivery> {
     const body = JSON.stringify(message.data);
     const [id, timestamp] = [`msg_${key}`, String(Math.floor(clock() / SECOND))];
-    const headers = new Headers({
+    const headers: Record<string, string> = {
       "content-type": "application/json",
       "user-agent": "frictiond",
       "webhook-id": id,
       "webhook-timestamp": timestamp,
-    });
+    };
     if (secret) {
       const signature = createHmac("sha256", Buffer.from(secret, "base64")).update(`${id}.${timestamp}.${body}`);
-      headers.set("webhook-signature", `v1,${signature.digest("base64")}`);
+      headers["webhook-signature"] = `v1,${signature.digest("base64")}`;
     }
     const url = new URL(address);
     if (url.username || url.password) {
       const login = Buffer.from(percentDecoded(`${url.username}:${url.password}`));
-      headers.set("authorization", `Basic ${login.toString("base64")}`);
+      headers.authorization = `Basic ${login.toString("base64")}`;
       url.username = url.password = "";
     }
+    const { fetchFor, whyUnanswered } = await import("../network.ts");
     try {
       const signal = AbortSignal.timeout(timeLimit);
-      const response = await fetch(url, { method: "POST", headers, body, redirect: "manual", signal });
+      const response = await fetchFor(env)(url, { method: "POST", headers, body, redirect: "manual", signal });
       response.body?.cancel().catch(() => {});
       return response.ok ? { status: "delivered", postId } : failureOf(response, clock());
     } catch (error) {
-      // Only the code is passed on, since a message may quote the address.
-      const { name, cause } = error as Error;
-      return { status: "retry", error: name === "TimeoutError" ? "no answer in time" : (codeOf(cause) ?? "no answer") };
+      return {
+        status: "retry",
+        error: (error as Error).name === "TimeoutError" ? "no answer in time" : whyUnanswered(error),
+      };
     }
   }
 

@@ -1,24 +1,63 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { createApi } from "../../../adapters/discord/api.ts";
+import { keepConnected } from "../../../adapters/discord/gateway.ts";
+import { DAY } from "../../../src/text/time.ts";
 import { rig } from "./rig.ts";
 
-/** Longer than the SDK's pause before it reconnects, and than our first: what has not happened by then never will. */
-const quiet = () => sleep(1300);
+/** The gateway alone, on a clock that only the test moves. */
+async function onOurClock(arrange = (_fake) => {}) {
+  const { fake, settings } = await rig();
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+  onTestFinished(() => vi.useRealTimers());
+  arrange(fake);
+  const api = createApi(() => settings, fake.env);
+  // Each login starts with this call, so it tells of one at once, before anything reaches the fake.
+  const logins = vi.spyOn(api, "get").mock.calls;
+  const heard = [];
+  const stop = keepConnected(api, fake.env, {
+    connected: () => heard.push("connected"),
+    failed: ({ error, fix }) => heard.push(`${error}. ${fix}`),
+  });
+  onTestFinished(() => stop().then(api.close));
+  return {
+    fake,
+    logins,
+    stop,
+    async next() {
+      await until(() => heard.length > 0);
+      return heard.shift();
+    },
+    /** Checks that the next login comes after exactly this long. */
+    async logsInAfter(wait) {
+      const before = logins.length;
+      await vi.advanceTimersByTimeAsync(wait - 1);
+      expect(logins).toHaveLength(before);
+      await vi.advanceTimersByTimeAsync(1);
+      expect(logins).toHaveLength(before + 1);
+    },
+  };
+}
+
+/** `expect.poll` would move the clock. */
+const until = (isMet) =>
+  new Promise((resolve) => {
+    const timer = setInterval(() => isMet() && resolve(clearInterval(timer)), 2);
+  });
 
 test("a bad token is reported with its fix and not tried again", async () => {
-  const { fake, platform } = await rig({ DISCORD_TOKEN: "wrong" });
-  expect(await platform.start()).toMatch(/refused DISCORD_TOKEN.*Reset Token/);
-  await quiet();
-  expect(fake.requests).toEqual(["GET /gateway/bot"]);
+  const { logins, next } = await onOurClock((fake) => (fake.world.token = "another"));
+  expect(await next()).toMatch(/refused DISCORD_TOKEN.*Reset Token/);
+  await vi.advanceTimersByTimeAsync(DAY);
+  expect(logins).toHaveLength(1);
 });
 
 test("close code 4004 is reported with its fix and not tried again", async () => {
-  const { fake, platform, logged } = await rig();
-  await platform.start();
+  const { fake, logins, next } = await onOurClock();
+  await next();
   fake.gateway.closeWith(4004);
-  await expect.poll(() => logged.join()).toMatch(/error: .*4004.*Reset Token/);
-  await quiet();
-  expect(fake.gateway.attempts).toHaveLength(1);
+  expect(await next()).toMatch(/4004.*Reset Token/);
+  await vi.advanceTimersByTimeAsync(DAY);
+  expect([logins.length, fake.gateway.attempts.length]).toEqual([1, 1]);
 });
 
 test("a dropped socket and a request to reconnect both resume, spending no login", async () => {
@@ -60,11 +99,12 @@ test.each([
   ["an invalid session", (gateway) => gateway.sendOp(9, false)],
   ["a session that timed out", (gateway) => gateway.closeWith(4009)],
 ])("%s logs in afresh, no sooner than Discord allows", async (_, interrupt) => {
-  const { fake, platform } = await rig();
-  fake.gateway.loginGap = 4900;
-  await platform.start();
+  const { fake, next, logsInAfter } = await onOurClock((fake) => (fake.gateway.loginGap = 5000));
+  await next();
   interrupt(fake.gateway);
-  expect((await fake.command("again")).text).toBe("got again");
+  await next();
+  await logsInAfter(5000);
+  expect(await next()).toBe("connected");
   expect(fake.gateway).toMatchObject({ identifies: 2, refusedLogins: 0 });
 });
 
@@ -76,20 +116,38 @@ test("a stop ends the session, so that the bot shows as offline", async () => {
   await expect.poll(fake.gateway.liveSessions).toBe(0);
 });
 
-test.each(["at the start", "later"])("a gateway that is down %s is retried with growing waits", async (when) => {
-  const { fake, platform, logged } = await rig();
-  if (when === "later") await platform.start();
-  fake.gateway.trouble = "refuse";
-  if (when === "later") fake.dropSockets();
-  else expect(await platform.start()).toMatch(/503.*Trying again/);
-  await expect.poll(() => fake.gateway.attempts.length).toBe(when === "later" ? 3 : 2);
-  fake.gateway.trouble = undefined;
-  expect((await fake.command("back")).text).toBe("got back");
-  const [first, second, third] = fake.gateway.attempts.slice(-3);
-  expect(second - first).toBeGreaterThan(950);
-  expect(third - second).toBeGreaterThan(1950);
-  await expect.poll(() => logged.at(-1)).toContain("answers in server");
+test("a gateway that is down is retried with growing waits", async () => {
+  const { fake, next, logsInAfter } = await onOurClock((fake) => (fake.gateway.trouble = "refuse"));
+  for (const wait of [1000, 2000, 4000]) {
+    expect(await next()).toContain("HTTP 503");
+    if (wait === 4000) fake.gateway.trouble = undefined;
+    await logsInAfter(wait);
+  }
+  expect(await next()).toBe("connected");
   expect(fake.gateway.open()).toBe(1);
+});
+
+test("a resume that fails is followed by a login, and the log says when commands work again", async () => {
+  const { fake, platform, logged } = await rig();
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"], shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+  await platform.start();
+  fake.gateway.trouble = "refuse";
+  fake.dropSockets();
+  await expect.poll(() => logged.at(-1)).toMatch(/503.*Trying again/);
+  fake.gateway.trouble = undefined;
+  await vi.advanceTimersByTimeAsync(5000);
+  expect((await fake.command("back")).text).toBe("got back");
+  expect(logged.at(-1)).toContain("answers in server");
+  expect(fake.gateway).toMatchObject({ identifies: 2, resumes: 0 });
+});
+
+test.each(["hang", "silent"])("a gateway that never greets us (%s) is given up", async (trouble) => {
+  const { fake, next } = await onOurClock((fake) => (fake.gateway.trouble = trouble));
+  await until(() => fake.gateway.attempts.length > 0);
+  await vi.advanceTimersByTimeAsync(30_000);
+  expect(await next()).toContain("no answer in time");
+  await until(() => fake.gateway.open() === 0);
 });
 
 test.each([0, 1])("with %i of the day's logins left it waits, since the last would reset the token", async (left) => {
@@ -102,18 +160,12 @@ test.each([0, 1])("with %i of the day's logins left it waits, since the last wou
 test.each([undefined, "hang", "silent", "refuse"])(
   "stop leaves nothing behind (gateway trouble: %s)",
   async (trouble) => {
-    const { fake, platform } = await rig();
-    const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length;
-    const before = timers();
-    fake.gateway.trouble = trouble;
-    const starting = platform.start();
-    await expect.poll(() => fake.gateway.attempts.length).toBeGreaterThan(0);
-    if (!trouble) await starting;
-    await platform.stop();
-    await starting;
-    const attempts = fake.gateway.attempts.length;
-    await quiet();
-    expect([fake.gateway.attempts.length, fake.gateway.open()]).toEqual([attempts, 0]);
-    await expect.poll(timers).toBeLessThanOrEqual(before + 1);
+    const { fake, logins, next, stop } = await onOurClock((fake) => (fake.gateway.trouble = trouble));
+    await until(() => fake.gateway.attempts.length > 0);
+    if (!trouble || trouble === "refuse") await next();
+    await stop();
+    await vi.advanceTimersByTimeAsync(DAY);
+    await until(() => fake.gateway.open() === 0);
+    expect([logins.length, fake.gateway.attempts.length]).toEqual([1, 1]);
   },
 );

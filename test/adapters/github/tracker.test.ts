@@ -6,7 +6,7 @@ async function connect(token = "test-token") {
   const time = { now: Date.parse("2026-04-01T12:00:00Z") };
   const clock = () => time.now;
   const github = await startGitHub({ clock });
-  const tracker = gitHubTracker({ token, apiUrl: () => `${github.apiUrl}/`, clock });
+  const tracker = gitHubTracker({ token, env: {}, apiUrl: () => `${github.apiUrl}/`, clock });
   return { github, tracker, time, create: (repo = github.repo, title = "A title") => tracker.create(repo, title, "") };
 }
 
