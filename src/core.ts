@@ -99,6 +99,7 @@ export class Core {
     config.onChange(() => {
       if (config.problem) return log.error(`${config.problem}\nThe last good settings stay in force.`);
       this.backlog.regrade();
+      this.majorCopies.copyAll();
       tellThemes([...this.backlog.signals.all.keys()]);
       return this.findLedgers();
     });

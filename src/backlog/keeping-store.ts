@@ -1,10 +1,11 @@
 import { amenderFor } from "../ledger/amend.ts";
 import type { LedgerFile } from "../ledger/discover.ts";
 import type { Entry, Key, Stamp } from "../ledger/entry.ts";
+import { hasId } from "../ledger/identity.ts";
 import { type JsonlOptions, JsonlStore } from "../ledger/jsonl/store.ts";
 import { parseLine } from "../ledger/parse.ts";
 import type { Change, Edit, Store, StoredLine } from "../ledger/store.ts";
-import { type Clock, DAY, parseTime } from "../text/time.ts";
+import { type Clock, DAY, NO_TIME, parseTime } from "../text/time.ts";
 import type { BacklogChange } from "./backlog.ts";
 import type { Copy, MajorCopies } from "./major-copies.ts";
 
@@ -24,7 +25,8 @@ export class KeepingStore extends JsonlStore {
   /** The copies that stand in for their lines, as they were last reported. */
   readonly #shown = new Map<Key, Copy>();
   #report: (change: Change) => void = () => {};
-  #stops: (() => void)[] = [];
+  #unregister: (() => void) | undefined;
+  #unsubscribe: (() => void) | undefined;
   #stamping: Promise<unknown> = Promise.resolve();
 
   constructor(file: LedgerFile, copies: MajorCopies, clock: Clock, options: JsonlOptions) {
@@ -34,9 +36,10 @@ export class KeepingStore extends JsonlStore {
 
   override async follow(listener: (change: Change) => void): Promise<void> {
     this.#report = listener;
-    await super.follow((change) => this.#onLedgerChange(change));
+    // This comes first, so that the majors of a ledger that a running server finds are copied as they are read.
     const store = { showCopies: () => this.#showCopies(), isShowing: () => this.#shown.size > 0 };
-    this.#stops = [this.#copies.register(this.#file, store)];
+    this.#unregister = this.#copies.register(this.#file, store);
+    await super.follow((change) => this.#onLedgerChange(change));
     this.#showCopies();
   }
 
@@ -68,7 +71,8 @@ export class KeepingStore extends JsonlStore {
   }
 
   override async close(): Promise<void> {
-    for (const stop of this.#stops) stop();
+    this.#unregister?.();
+    this.#unsubscribe?.();
     await this.#stamping;
     await super.close();
     await this.#copies.settled();
@@ -81,16 +85,21 @@ export class KeepingStore extends JsonlStore {
   #onLedgerChange({ put, gone, arrival }: Change): void {
     const own = this.#own;
     const needless: Copy[] = [];
+    const replaced: Key[] = [];
     for (const entry of own.size > 0 ? put : []) {
       const copy = own.get(entry.key);
       if (!copy) continue;
       this.#shown.delete(entry.key);
-      if (entry.stamp) needless.push(copy);
+      // With no time or id, a line that looks like one we resolved may be the problem happening again.
+      const isRepeat = entry.time === NO_TIME && !hasId(entry) && entryOf(copy)?.stamp !== undefined;
+      if (isRepeat) replaced.push(entry.key);
+      if (entry.stamp || isRepeat) needless.push(copy);
       else entry.stamp = this.#stampFrom(copy, this);
     }
     this.#copies.write([], needless).catch(() => {});
+    if (replaced.length > 0) this.#report({ put: [], gone: replaced, arrival });
     const dropped = gone.filter((key) => own.has(key));
-    this.#report({ put, gone: dropped.length > 0 ? gone.filter((key) => !own.has(key)) : gone, arrival });
+    this.#report({ put, gone: gone.filter((key) => !own.has(key)), arrival });
     if (dropped.length > 0) this.#showCopies(dropped);
   }
 
@@ -104,13 +113,11 @@ export class KeepingStore extends JsonlStore {
 
   /** Reports the copies whose lines are not in the file. The backlog still has the lines that have `justLeft`. */
   #showCopies(justLeft: Key[] = []): void {
-    if (this.health().error) return;
-    const [own, shown, put, needless]: [Map<Key, Copy>, Map<Key, Copy>, Entry[], Copy[]] = [
-      this.#own,
-      this.#shown,
-      [],
-      [],
-    ];
+    // Until the first reading has ended, a line that is missing may be yet to come.
+    if (this.arrival !== "live") return;
+    const [own, shown] = [this.#own, this.#shown];
+    const put: Entry[] = [];
+    const needless: Copy[] = [];
     for (const copy of own.values()) {
       if (this.has(copy.key) || shown.get(copy.key)?.text === copy.text) continue;
       const entry = entryOf(copy);
@@ -124,8 +131,7 @@ export class KeepingStore extends JsonlStore {
     this.#copies.write([], needless).catch(() => {});
     const gone = [...new Set([...justLeft, ...shown.keys()])].filter((key) => !own.has(key));
     for (const key of gone) shown.delete(key);
-    if (shown.size > 0 && this.#stops.length === 1)
-      this.#stops.push(this.#copies.backlog.onChange((change) => this.#onBacklogChange(change)));
+    if (shown.size > 0) this.#unsubscribe ??= this.#copies.backlog.onChange((change) => this.#onBacklogChange(change));
     if (put.length + gone.length > 0) this.#report({ put, gone, arrival: this.arrival });
   }
 

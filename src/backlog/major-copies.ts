@@ -41,6 +41,7 @@ export class MajorCopies {
   #isKeeping = false;
   #writes = 0;
   #writing: Promise<unknown> = Promise.resolve();
+  #copying: Promise<unknown> = Promise.resolve();
   problem: string | undefined;
 
   constructor(backlog: Backlog, state: State, log: Log) {
@@ -105,28 +106,30 @@ export class MajorCopies {
   /** Copies every open major from now on. Returns the function that stops it. */
   keep(): () => Promise<void> {
     this.#isKeeping = true;
-    const underWay = new Set<Promise<unknown>>();
-    const copy = (ledger: Ledger, entries: Occurrence[]) => {
-      const work = this.#copy(ledger, entries).catch(() => {});
-      underWay.add(work);
-      void work.then(() => underWay.delete(work));
-    };
-    for (const ledger of this.backlog.ledgers) copy(ledger, this.backlog.occurrences(ledger));
-    const stop = this.backlog.onChange(({ ledger, entries }) =>
-      copy(
-        ledger,
-        entries.map(({ occurrence }) => occurrence),
-      ),
-    );
+    this.copyAll();
+    const stop = this.backlog.onChange(({ ledger, entries }) => {
+      const changed = entries.map(({ occurrence }) => occurrence);
+      this.#startCopying(ledger, changed);
+    });
     return async () => {
       stop();
       this.#isKeeping = false;
-      await Promise.all(underWay);
+      await this.#copying;
     };
+  }
+
+  /** Copies the open majors that have no copy yet, as after new settings have made more entries major. */
+  copyAll(): void {
+    if (!this.#isKeeping) return;
+    for (const ledger of this.backlog.ledgers) this.#startCopying(ledger, this.backlog.occurrences(ledger));
   }
 
   async settled(): Promise<void> {
     await this.#writing;
+  }
+
+  #startCopying(ledger: Ledger, entries: Occurrence[]): void {
+    this.#copying = Promise.allSettled([this.#copying, this.#copy(ledger, entries)]).then(() => {});
   }
 
   async #copy({ location, store }: Ledger, entries: Occurrence[]): Promise<void> {

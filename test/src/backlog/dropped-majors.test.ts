@@ -101,3 +101,46 @@ test("a major that was resolved in its ledger leaves with it, and a resolved cop
   const later = await openProduct(home, { clock: () => Date.now() + 31 * DAY });
   expect(await listed(later, "list is:resolved")).toEqual([]);
 });
+
+test("the first major of a ledger that a running server finds is kept", async () => {
+  const home = makeHome();
+  const server = await openProduct(home, { watch: true });
+  const ledger = home.path(".protoagent/builder/friction/friction.jsonl");
+  const noise = line("noise");
+  put(ledger, major("disk full") + noise);
+  await expect.poll(() => server.core.majorCopies.of(ledger).size).toBe(1);
+  put(ledger, noise);
+  expect((await listed(server))[0]).toEqual(["disk full", 1, true]);
+});
+
+test("an entry that new settings make major is kept", async () => {
+  const home = makeHome();
+  const noise = line("noise");
+  home.append(line("flaky mirror", { resolution_owner: "upstream" }), noise);
+  const server = await openProduct(home, { watch: true });
+  put(home.paths.config, "friction: { major_owners: [upstream] }");
+  await expect.poll(() => server.core.majorCopies.of(home.ledger).size).toBe(1);
+  put(home.ledger, noise);
+  expect((await listed(server))[0]).toEqual(["flaky mirror", 1, true]);
+});
+
+test("a major is listed and can be resolved while its rotated ledger holds nothing but a stray line", async () => {
+  const { home, ledger } = await readByServer(major("disk full"));
+  put(ledger, "starting up\n");
+  const product = await openProduct(home);
+  expect(await listed(product)).toEqual([["disk full", 1, true]]);
+  await product.say("disk full");
+  expect(product.view.overview().major).toBe(0);
+});
+
+test("an undated line is not taken for the resolved copy that it equals", async () => {
+  const [undated, noise] = [major("backup failed", { ts: undefined }), line("noise")];
+  const { home, ledger } = await readByServer(undated, noise);
+  put(ledger, noise);
+  const product = await openProduct(home);
+  await product.say("backup failed");
+  appendFileSync(ledger, undated);
+  expect((await listed(product))[0]).toEqual(["backup failed", 1, false]);
+  await product.core.close();
+  expect(readFileSync(ledger, "utf8")).toBe(noise + undated);
+});
