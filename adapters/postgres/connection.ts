@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
 import pg from "pg";
 import { codeOf, FrictionError, messageOf } from "../../src/errors.ts";
 import { SECOND } from "../../src/text/time.ts";
+import { tlsFix } from "./tls.ts";
 
 export type Query = <Row>(statement: string, values?: unknown[], timeLimit?: number) => Promise<Row[]>;
 
@@ -35,30 +35,11 @@ export const sessionSettings = ({ origin }: Address): string =>
   SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '5s';
   SET statement_timeout = ${TIME_LIMIT}`;
 
-/** A later @ or # means that the password was not escaped, and part of it would be taken for the address. */
-const URL_FORM = /^postgres(ql)?:\/\/[^/?#]*([/?][^@#]*)?$/;
-
-export function addressOf(url: string): Address {
-  const config = { connectionString: url, application_name: "frictiond", connectionTimeoutMillis: QUICK };
-  let cause = "";
-  try {
-    const { host, port, database, password } = new pg.Client(config);
-    if (URL_FORM.test(url))
-      return { config, name: `${host}:${port}/${database}`, password: password ?? "", origin: randomUUID() };
-  } catch (error) {
-    // A certificate that the URL names may be missing. Other messages may quote the URL.
-    if ((error as NodeJS.ErrnoException).syscall) cause = ` It names a file that can't be read (${codeOf(error)}).`;
-  }
-  throw new FrictionError(
-    `FRICTION_DATABASE_URL is not usable.${cause} Its form is postgres://host:5432/database, with user:password@ before the host and any special characters in those percent-encoded.`,
-  );
-}
-
 export function failure({ name, password }: Address, error: unknown): FrictionError {
   const cause = (messageOf(error) || (codeOf(error) ?? "no answer")).replace(/\.$/, "");
   // A short password may be a word of the message, such as the user's name, and masking it there would give it away.
   const safe = password.length > 8 ? cause.replaceAll(password, "[redacted]") : cause;
-  return new FrictionError(`Can't use PostgreSQL at ${name}: ${safe}.`);
+  return new FrictionError(`Can't use PostgreSQL at ${name}: ${safe}. ${tlsFix(cause) ?? ""}`.trimEnd());
 }
 
 export function queryOn(client: pg.ClientBase, address: Address): Query {

@@ -2,7 +2,7 @@ import type { HistoryStore } from "../../src/history/history.ts";
 import type { Store } from "../../src/ledger/store.ts";
 import type { Log } from "../../src/log.ts";
 import type { State } from "../../src/state/state.ts";
-import { addressOf } from "./connection.ts";
+import { reach } from "./address.ts";
 import { postgresHistory } from "./history.ts";
 import { openPool } from "./pool.ts";
 import { migrate } from "./schema.ts";
@@ -22,7 +22,7 @@ export interface Database {
 
 /** Connects, and creates or migrates the schema. It reads no entry. */
 export async function openDatabase(url: string, log: Log): Promise<Database> {
-  const address = addressOf(url);
+  const address = await reach(url);
   const pool = openPool(address);
   await migrate(pool).catch((error) => {
     pool.close();

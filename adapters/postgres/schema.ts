@@ -50,12 +50,25 @@ async function versionOf(query: Query): Promise<number> {
   return version;
 }
 
+/** Since PostgreSQL 15, only a database's owner may create tables in `public`. A role's own schema comes before it. */
+async function refuseWithoutSchema(query: Query): Promise<void> {
+  const [barred] = await query<{ role: string }>(
+    "SELECT quote_ident(current_user) AS role WHERE has_schema_privilege(current_schema(), 'CREATE') IS NOT TRUE",
+  );
+  if (!barred) return;
+  throw new FrictionError(
+    `The role ${barred.role} may not create tables. Have the database's owner run this in it: CREATE SCHEMA AUTHORIZATION ${barred.role};`,
+  );
+}
+
 /** Brings the schema up to date. Of replicas that start together, one does it and the rest wait. */
 export async function migrate(sql: Sql): Promise<void> {
   if ((await versionOf(sql.query)) === MIGRATIONS.length) return;
   await sql.transaction(async (query) => {
     await query(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
-    for (const migration of MIGRATIONS.slice(await versionOf(query))) await query(migration);
+    const version = await versionOf(query);
+    if (version === 0) await refuseWithoutSchema(query);
+    for (const migration of MIGRATIONS.slice(version)) await query(migration);
     await query("UPDATE friction_head SET schema_version = $1", [MIGRATIONS.length]);
   });
 }

@@ -20,7 +20,7 @@ export const postgresFolder: string | undefined = [
   ...(process.env.PATH ?? "").split(delimiter),
 ].find((folder) => existsSync(join(folder, "initdb")));
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;
@@ -29,7 +29,7 @@ async function freePort(): Promise<number> {
 }
 
 /** PostgreSQL refuses to run as root. */
-function unprivileged(): { uid: number; gid: number } | undefined {
+export function unprivileged(): { uid: number; gid: number } | undefined {
   const idOf = (flag: string) => Number(execFileSync("id", [flag, "nobody"]));
   return process.getuid?.() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : undefined;
 }
