@@ -1,6 +1,7 @@
 import type { Resolution } from "../src/backlog/signal.ts";
 import { reopenAs, restore, select, stillOpen } from "../src/backlog/triage.ts";
 import { type Decision, traitsOf } from "../src/history/decisions.ts";
+import { RESOLVES } from "../src/history/resolves.ts";
 import { heading, type Reply, reply, rows, text } from "../src/reply.ts";
 import { mask } from "../src/text/secrets.ts";
 import { SECOND } from "../src/text/time.ts";
@@ -19,9 +20,9 @@ export const undo: Command<{ at: string | undefined }> = {
   parse: (words) => (/^(at:\S+)?$/.test(words) ? { at: words.slice("at:".length) || undefined } : undefined),
   async run({ at }, context) {
     const stamps = stampsOfCaller(context);
-    const last = at ? stamps.get(at) : lastAction(context, stamps);
-    if (last && "type" in last && last.type !== "resolve") return takeBack(last, context);
-    const stamp = last && stamps.get(last.at);
+    const last = at ? (stamps.get(at) ?? goneResolve(at, context)) : lastAction(context, stamps);
+    const stamp = last && "at" in last ? stamps.get(last.at) : undefined;
+    if (!stamp && last && "type" in last) return takeBack(last, context);
     if (!stamp) {
       const problem = at ? "That resolve has been undone already." : "You have nothing to undo.";
       return reply("failed", [text(problem)], { changed: 0, signals: [] });
@@ -47,6 +48,21 @@ function stampsOfCaller({ core, caller }: Context): Map<string, Resolution> {
   return new Map([...all].flatMap((stamp) => (stamp && isSignatureOf(caller, stamp.by) ? [[stamp.at, stamp]] : [])));
 }
 
+/** For a resolve whose stamp no entry bears: whether that is because its lines are gone, and not from a reopen. */
+function outlivesItsLines({ at, time, signals }: Decision<"resolve">, { history, backlog }: Context["core"]): boolean {
+  const resolves = history.fold(RESOLVES);
+  return signals.some((id) => {
+    const hasOlderEntry = backlog.signals.withFullId(id)?.entries.some((entry) => entry.time <= time);
+    return !hasOlderEntry && resolves.get(id)?.some((past) => past.at === at);
+  });
+}
+
+function goneResolve(at: string, { core, caller }: Context): Decision | undefined {
+  return core.history.decisions.findLast(
+    (one) => one.type === "resolve" && one.at === at && isSignatureOf(caller, one.by) && outlivesItsLines(one, core),
+  );
+}
+
 /** The latest that is still in effect. An undo is passed over, so that each one goes further back. */
 function lastAction(
   { core, caller, now }: Context,
@@ -57,7 +73,7 @@ function lastAction(
   );
   const last = own.findLast((decision) => {
     if (traitsOf(decision).isFinal || core.history.isUndone(decision)) return false;
-    if (decision.type === "resolve") return stamps.has(decision.at);
+    if (decision.type === "resolve") return stamps.has(decision.at) || outlivesItsLines(decision, core);
     return decision.type !== "reopen" || (!decision.isUndo && stillOpen(core.backlog, decision).length > 0);
   });
   // A stamp that was made without the history has only its date, which is not believed if it lies in the future.
@@ -74,12 +90,14 @@ async function takeBack(decision: Decision, context: Context): Promise<Reply> {
   if (decision.type === "reopen")
     return undid("reopen", triagedReply("Resolved", await restore(core, decision, by), [], context));
   await core.history.record([{ type: "undo", undoes: decision.id, time: now, by, signals: [] }]);
+  if (decision.type === "resolve") await undoAlong(decision.at, context);
   const signals = decision.signals.flatMap((id) => view.withId(id));
   const texts = "rules" in decision ? decision.rules.filter(({ type }) => type === "text") : [];
   return reply(
     "done",
     [
       heading(`Undid your ${decision.type}`),
+      decision.type === "resolve" && text("Its entries have since left their ledger, so none was reopened."),
       rows(texts.map(({ label }) => ({ title: `Any summary with “${label}”`, notes: [] }))),
       rows(signals.slice(0, PAGE_SIZE).map((signal) => plainRow(signal, context))),
       andMore(signals.length - PAGE_SIZE),

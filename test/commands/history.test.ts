@@ -149,3 +149,21 @@ test("released mutes move into the history once, even if their file comes back",
   put(path, released);
   expect((await openProduct(home)).core.mutes).toEqual([]);
 });
+
+test.each(["undo", "its button"])(
+  "%s takes back a resolve whose lines are gone, and not the one before",
+  async (how) => {
+    const { say, home, open, signal } = await start([line("one fault", { ts: iso(START) })]);
+    await say("one fault");
+    const kept = readFileSync(home.ledger, "utf8");
+    home.append(line("two fault", { ts: iso(START) }));
+    await say("two fault");
+    const { at } = signal("two fault").resolution;
+    put(home.ledger, kept + line("two fault", { ts: iso(START + 11 * DAY) }));
+    const undone = await say(how === "undo" ? "undo" : `undo at:${at}`);
+    expect(undone.text).toContain("left their ledger");
+    expect([open(), signal("two fault").regressed]).toEqual([["two fault"], false]);
+    await say("undo");
+    expect(open()).toEqual(["one fault", "two fault"]);
+  },
+);
