@@ -40,10 +40,8 @@ function listUnder<T>(lists: Map<string, T[]>, key: string, item: T): void {
 function anchor({ anchors, anchorsOf }: Decided, { id, signals }: ThemeAnchor, seq: number): Anchor {
   const found = anchors.get(id) ?? { id, signals: new Set(), seq };
   anchors.set(id, found);
-  for (const signal of signals) {
-    if (!found.signals.has(signal)) listUnder(anchorsOf, signal, found);
-    found.signals.add(signal);
-  }
+  for (const signal of signals) if (!found.signals.has(signal)) listUnder(anchorsOf, signal, found);
+  found.signals = new Set(signals);
   return found;
 }
 

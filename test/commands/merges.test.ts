@@ -108,6 +108,14 @@ test("a theme's id and title survive growth, an older report, a split and the lo
   expect((await restarted.say(`show ${id}`)).data.id).toBe(id);
 });
 
+test("after any split, the id and title stay with the signals that were left", async () => {
+  const { say, idOf } = await productOn(sample());
+  const [a, b] = LOCKFILE.map(idOf);
+  for (const command of [`title ${a} Stale lockfile`, `split ${a}`, `merge ${a} ${b}`, `split ${b}`])
+    await say(command);
+  expect((await say(`show t${a}`)).data).toMatchObject({ label: "Stale lockfile", signals: [{ id: a }] });
+});
+
 test.each(["merge conflict in the lockfile", "split pane flickers", "title dead link"])(
   "%j is text to resolve",
   async (summary) => {
