@@ -5,11 +5,11 @@ import { LONGEST_TEXT } from "../text/terms.ts";
 import type { Themes } from "../themes/themes.ts";
 import type { Lesson } from "./lesson-files.ts";
 import { patternMatches } from "./lesson-patterns.ts";
+import { READ_BATCH } from "./scan.ts";
 
 /** How alike a report and a lesson's own words must be. It is what finds the reports that its keywords miss. */
 const ON_SUBJECT = 0.2;
 const MOST_ALIKE = 500;
-const READ_BATCH = 200;
 
 /** Whether lower-case text holds a keyword, in which `*` stands for any run of word characters. */
 export function keywordMatcher(keywords: readonly string[]): (lowerText: string) => boolean {

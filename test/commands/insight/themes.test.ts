@@ -133,9 +133,18 @@ test("on a busy backlog, each reply fits Slack and Discord whole", async () => {
   time.now = CORPUS_END + 1000;
   const operator = { platform: "slack", id: "U1", name: "" };
   const [{ id }] = (await say("themes")).rows;
-  for (const command of ["", "themes", `themes ${id}`, "plan", "lessons", "digest", `file ${id} copy`]) {
+  for (const command of [
+    "",
+    "themes",
+    `themes ${id}`,
+    "plan",
+    "lessons",
+    "digest",
+    `file ${id} copy`,
+    `resolve ${id}`,
+  ]) {
     const reply = await say(command, operator);
-    expect(reply.outcome).toBe("done");
+    expect(reply.outcome).toBe(command.startsWith("resolve") ? "unconfirmed" : "done");
     expect(JSON.stringify([renderSlack(reply), renderDiscord(reply)]), command).not.toMatch(/to fit (Slack|Discord)/);
   }
 });
