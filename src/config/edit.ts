@@ -9,7 +9,19 @@ import {
   statSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, type Tags, YAMLMap, YAMLSeq } from "yaml";
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  parseDocument,
+  type Tags,
+  YAMLMap,
+  YAMLSeq,
+} from "yaml";
 import { FrictionError, fileError, messageOf } from "../errors.ts";
 import { withLock } from "../files/lock.ts";
 import { replaceFile } from "../files/replace-file.ts";
@@ -32,8 +44,9 @@ export function editFriction(paths: Paths, changes: Changes): Promise<void> {
     const section = frictionSection(document);
     for (const [key, value] of Object.entries(changes)) {
       const old = section.get(key, true);
-      if (value === null) section.delete(key);
-      else section.set(key, withCommentsOf(old, nodeFor(document, value, old)));
+      if (value === null) remove(section, (item) => isPair(item) && String(item.key) === key);
+      else if (!Array.isArray(value)) section.set(key, withCommentsOf(old, scalarFor(document, value)));
+      else section.set(key, listFor(document, value, old));
     }
   });
 }
@@ -99,15 +112,47 @@ function frictionSection(document: Document): YAMLMap {
   return section;
 }
 
-function nodeFor(document: Document, value: Scalar | Scalar[], old: unknown) {
-  const scalar = (one: Scalar) => document.createNode(typeof one === "number" ? String(one) : one);
-  if (!Array.isArray(value)) return scalar(value);
-  const list = new YAMLSeq(document.schema);
-  const kept = isSeq(old) ? old.items : [];
-  list.flow = !isSeq(old) || old.flow || value.length === 0;
-  list.items = value.map((one) => kept.find((item) => isScalar(item) && item.value === one) ?? scalar(one));
+const scalarFor = (document: Document, value: Scalar) =>
+  document.createNode(typeof value === "number" ? String(value) : value);
+
+function listFor(document: Document, values: Scalar[], old: unknown): YAMLSeq {
+  const list = isSeq(old) ? old : Object.assign(withCommentsOf(old, new YAMLSeq(document.schema)), { flow: true });
+  const nodes: unknown[] = values.map(
+    (value) => list.items.find((item) => isScalar(item) && item.value === value) ?? scalarFor(document, value),
+  );
+  remove(list, (item) => !nodes.includes(item));
+  list.items = nodes;
   return list;
 }
+
+/** Takes items out of a map or list. Their comments stay where they stood, above the next item or at the end. */
+export function remove(collection: YAMLMap | YAMLSeq, isUnwanted: (item: unknown) => boolean): void {
+  const kept = [];
+  let comments: string[] = [];
+  for (const item of collection.items) {
+    if (isUnwanted(item)) {
+      comments.push(...commentsIn(item));
+      continue;
+    }
+    const start = isPair(item) ? item.key : item;
+    if (isNode(start) && comments.length > 0) {
+      start.commentBefore = joined(...comments, start.commentBefore);
+      comments = [];
+    }
+    kept.push(item);
+  }
+  collection.items = kept;
+  collection.comment = joined(...comments, collection.comment);
+}
+
+function commentsIn(part: unknown): string[] {
+  if (isPair(part)) return [part.key, part.value].flatMap(commentsIn);
+  if (!isNode(part)) return [];
+  const inner = isCollection(part) ? part.items.flatMap(commentsIn) : [];
+  return [part.commentBefore, ...inner, part.comment].flatMap((comment) => comment || []);
+}
+
+const joined = (...comments: (string | null | undefined)[]) => comments.filter(Boolean).join("\n") || undefined;
 
 function withCommentsOf<T extends object>(old: unknown, node: T): T {
   if (!isNode(old)) return node;
