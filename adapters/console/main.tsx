@@ -1,9 +1,9 @@
 import { render } from "preact";
-import { takeTokenFromAddress } from "./api/session.ts";
 import { App } from "./shell/app.tsx";
 import { applyScheme } from "./shell/scheme.ts";
+import { takeTokenFromAddress } from "./shell/sign-in.tsx";
 
 applyScheme();
-takeTokenFromAddress();
+void takeTokenFromAddress();
 addEventListener("hashchange", takeTokenFromAddress);
 render(<App />, document.body);

@@ -24,3 +24,11 @@ export function useStore<T>(store: Store<T>): T {
   }, [store]);
   return store.value;
 }
+
+/** Calls `listener` on each change while the component is on the page. It must not depend on a render. */
+export function useListener<T>(store: Store<T>, listener: (value: T) => unknown): void {
+  useLayoutEffect(() => {
+    store.listeners.add(listener);
+    return () => void store.listeners.delete(listener);
+  }, [store]);
+}

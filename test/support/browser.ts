@@ -96,6 +96,14 @@ export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
+/** Waits for the dialog with this title, presses Enter in it, and waits for it to close. */
+export async function confirm(page, title) {
+  const dialog = page.getByRole("dialog", { name: title });
+  await dialog.locator("form:focus-within [type=submit]:enabled").waitFor();
+  await press(page, "Enter");
+  await dialog.waitFor({ state: "detached" });
+}
+
 export async function visit(page, view) {
   await page.getByRole("navigation").getByRole("link", { name: view }).click();
   await loaded(page);

@@ -1,5 +1,14 @@
 import { firstCommand, type Reply } from "../../../src/reply.ts";
-import { session, signOut } from "./session.ts";
+import { inert } from "../../../src/text/inert.ts";
+import { MINUTE, SECOND } from "../../../src/text/time.ts";
+import { Store } from "../store.ts";
+import { dropToken, session } from "./session.ts";
+
+/** A large change may really take long, so the operator is told well before a request is given up. */
+const OVERDUE_MS = 7 * SECOND;
+const GIVE_UP_MS = MINUTE;
+
+const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 interface Call {
   method?: "POST" | "PATCH";
@@ -12,6 +21,13 @@ interface Call {
 
 export class Unanswered extends Error {}
 
+function unanswered(): never {
+  throw new Unanswered('The server did not answer. Check that "friction serve" is running.');
+}
+
+/** How many requests are still waiting, long after they were sent. */
+export const overdue = new Store(0);
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Rejects with words for the operator, and signs out when the session's token is refused. */
@@ -19,23 +35,40 @@ export async function send(path: string, { method, query = {}, body, signal, tok
   const bearer = token ?? session.value.token;
   if (!bearer) throw new Error("Sign in first.");
   const refuse = (problem: string, isToken: boolean) => {
-    if (isToken && bearer === session.value.token) signOut(problem);
+    if (isToken && bearer === session.value.token) dropToken(problem);
     return new Error(problem);
   };
   if (/[^!-~]/.test(bearer)) throw refuse("That is not a token: it holds a space or a character outside ASCII.", true);
 
   const url = new URL(`api/friction${path}`, location.href);
   for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, String(value));
-  const headers = { authorization: `Bearer ${bearer}`, ...(method && { "content-type": "application/json" }) };
-  const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal }).catch(() => {
-    throw new Unanswered('The server did not answer. Check that "friction serve" is running.');
-  });
+  const headers = {
+    authorization: `Bearer ${bearer}`,
+    "time-zone": TIME_ZONE,
+    ...(method && { "content-type": "application/json" }),
+  };
+  const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal }).catch(unanswered);
   if (response.ok) return response;
   const answer: { error?: string } = await response.json().catch(() => ({}));
   throw refuse(answer.error ?? `The server answered ${response.status}.`, response.status === 401);
 }
 
-export const request = async <T>(path: string, call?: Call): Promise<T> => (await send(path, call)).json();
+/** Every text in the answer is made inert here, so that no agent's words can reverse what follows them on the page. */
+export async function request<T>(path: string, call?: Call): Promise<T> {
+  let isOverdue = false;
+  const timer = setTimeout(() => {
+    isOverdue = true;
+    overdue.set(overdue.value + 1);
+  }, OVERDUE_MS);
+  try {
+    const response = await send(path, { ...call, signal: AbortSignal.timeout(GIVE_UP_MS) });
+    const text = await response.text().catch(unanswered);
+    return JSON.parse(text, (_, value) => (typeof value === "string" ? inert(value) : value));
+  } finally {
+    clearTimeout(timer);
+    if (isOverdue) overdue.set(overdue.value - 1);
+  }
+}
 
 export type Answer<Data> = Reply & { data: Data };
 

@@ -1,10 +1,14 @@
 import { backoffMs } from "../../../src/backoff.ts";
 import { SECOND } from "../../../src/text/time.ts";
+import { Store } from "../store.ts";
 import { send } from "./client.ts";
 
 /** The server sends a heartbeat every 10 s, so a longer silence is a dead connection. */
 const SILENCE_MS = 25 * SECOND;
 const RETRY_MS = { first: SECOND / 2, longest: 10 * SECOND };
+
+/** Counts the times that a lost connection came back. */
+export const reconnected = new Store(0);
 
 export interface Follower {
   /** Nothing is replayed, so whatever happened before this was missed. */
@@ -37,6 +41,7 @@ export function followEvents(follower: Follower): () => void {
   async function read(signal: AbortSignal): Promise<void> {
     const { body } = await send("/events", { signal, query: { updates: true } });
     const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+    if (failures > 0) reconnected.set(reconnected.value + 1);
     failures = 0;
     follower.onOpen();
     let rest = "";

@@ -2,8 +2,15 @@ import { Store } from "../store.ts";
 
 const KEY = "friction.token";
 
-/** `problem` says why the last token stopped working. */
-export const session = new Store<{ token?: string; problem?: string }>({
+interface Session {
+  token?: string;
+  /** Why the last token stopped working, or why a link's was refused. */
+  problem?: string;
+  /** A link's token is being tried. */
+  isChecking?: boolean;
+}
+
+export const session = new Store<Session>({
   token: sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? undefined,
 });
 
@@ -13,15 +20,22 @@ export function signIn(token: string, remember = false): void {
   session.set({ token });
 }
 
-export function signOut(problem?: string): void {
-  for (const storage of [sessionStorage, localStorage]) storage.removeItem(KEY);
+/** Forgets a token that the server refused. Another tab may have stored a newer one, which stays. */
+export function dropToken(problem: string): void {
+  for (const storage of [sessionStorage, localStorage])
+    if (storage.getItem(KEY) === session.value.token) storage.removeItem(KEY);
   session.set({ problem });
 }
 
-/** Leaves no token in the address, where it would be bookmarked or shared. */
-export function takeTokenFromAddress(): void {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!token) return;
-  history.replaceState(null, "", location.pathname + location.search);
-  signIn(token);
+function forget(): void {
+  for (const storage of [sessionStorage, localStorage]) storage.removeItem(KEY);
+  session.set({});
+}
+
+const otherTabs = new BroadcastChannel("friction.sign-out");
+otherTabs.addEventListener("message", forget);
+
+export function signOut(): void {
+  forget();
+  otherTabs.postMessage(null);
 }

@@ -10,11 +10,11 @@ import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { Facts } from "../ui/facts.tsx";
 import { exactTime } from "../ui/marks.tsx";
+import { ask, assigning, resolving } from "./ask.tsx";
 import { cutNotice, prettyJson } from "./detail-text.ts";
 import type { Signal } from "./listing.ts";
 import { placeFacts } from "./places.tsx";
-import { askReason } from "./reason.tsx";
-import type { Triage } from "./triage.ts";
+import { only, type Triage } from "./triage.ts";
 
 export const agentCounts = (agents: Signal["agents"]): string =>
   agents.map(({ name, count }) => `${name} ×${number(count)}`).join(", ");
@@ -25,8 +25,9 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
   const json = prettyJson(detail);
   const cut = cutNotice(detail, signal.source);
   // A fleet member's signal is not ours to ask about.
-  const { value: shown } = useAnswer(`${signal.id} ${signal.count} ${signal.resolved_at} ${signal.muted}`, async () =>
-    triage ? (await command<ShowData | undefined>(`show id:${signal.id}`)).data : undefined,
+  const { value: shown } = useAnswer(
+    `${signal.id} ${signal.count} ${signal.resolved_at} ${signal.muted} ${signal.assignee}`,
+    async () => (triage ? (await command<ShowData | undefined>(`show id:${signal.id}`)).data : undefined),
   );
   const timeline = shown?.timeline ?? [];
   const isToldAbove = timeline.length < 2 && timeline.every(({ type }) => type === "resolve");
@@ -52,6 +53,7 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
           "Last seen": exactTime(signal.last_seen),
           Agents: agentCounts(signal.agents),
           ...placeFacts(shown?.places),
+          Assignee: signal.assignee,
           Owner: signal.owners.join(", "),
           "Better tool": signal.suggest,
           Resolved: resolved_at && exactTime(resolved_at),
@@ -77,14 +79,19 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
 function DetailActions({ signal, triage }: { signal: Signal; triage: Triage }) {
   // Drafted ahead, because a browser follows a link or copies only during the click itself.
   const { value: issue } = useData<FileData>(`file ${signal.id} copy`);
-  const isOpen = !signal.resolved_at;
+  const [chosen, isOpen] = [only(signal), !signal.resolved_at];
   return (
     <div class="buttons">
       {isOpen && (
-        <Button label="Resolve with a reason…" icon="check" onClick={() => askReason([signal], triage.resolve)} />
+        <Button label="Resolve with a reason…" icon="check" onClick={() => ask(resolving(triage, chosen), chosen)} />
       )}
-      {isOpen && !signal.muted && <Button label="Mute 24h" icon="mute" onClick={() => triage.mute([signal], "24h")} />}
-      {signal.muted && <Button label="Unmute" icon="mute" onClick={() => triage.unmute([signal])} />}
+      {isOpen && !signal.muted && <Button label="Mute 24h" icon="mute" onClick={() => triage.mute(chosen, "24h")} />}
+      {signal.muted && <Button label="Unmute" icon="mute" onClick={() => triage.unmute(chosen)} />}
+      {isOpen && !signal.assignee && (
+        <Button label="I'm on it" icon="person" onClick={() => triage.assign(chosen, "me")} />
+      )}
+      {isOpen && <Button label="Assign…" look="quiet" onClick={() => ask(assigning(triage), chosen)} />}
+      {signal.assignee && <Button label="Unassign" look="quiet" onClick={() => triage.assign(chosen, "")} />}
       {issue?.can_create && !signal.issue_url && (
         <Button label="Create issue…" icon="flag" onClick={() => triage.file(signal)} />
       )}

@@ -13,7 +13,7 @@ export interface Shown extends Listing {
   /** The address that these rows were loaded for. */
   route: Route;
   isComplete: boolean;
-  /** Rows that the operator just resolved. They keep their place in `items`, for Undo. */
+  /** Rows that have left: by the operator's own change, or because their signal is gone. */
   dismissed: ReadonlySet<string>;
   /** Signals that changed but have no row. A new row would move the others, so it is shown only on request. */
   waiting: ReadonlySet<string>;
@@ -27,26 +27,41 @@ interface State {
 
 const inBatches = (ids: string[]) => batches(ids, MOST_AT_ONCE);
 
+const listsResolved = ({ resolved, is }: Route) => resolved || is === "resolved" || is === "muted";
+
+async function firstRows(route: Route, wanted: number, force: boolean): Promise<Listing> {
+  const first = await list(route, { limit: Math.min(wanted, MOST_AT_ONCE), force });
+  const items = new Map(first.items.map((signal) => [signal.id, signal]));
+  for (let offset = MOST_AT_ONCE; offset < Math.min(wanted, first.total); offset += MOST_AT_ONCE) {
+    for (const signal of (await list(route, { offset, limit: MOST_AT_ONCE })).items) items.set(signal.id, signal);
+  }
+  return { ...first, items: [...items.values()] };
+}
+
 export const rowsOf = ({ items, dismissed }: Shown): Signal[] => items.filter(({ id }) => !dismissed.has(id));
 
 /** The rows on the page. Their order is the server's at the last load; between loads they change only in place. */
 export class Feed extends Store<State> {
   readonly #touched = new Set<string>();
+  /** Those of the touched signals that the operator changed here. */
+  readonly #own = new Set<string>();
+  /** Signals whose resolve has yet to be answered. */
+  readonly #leaving = new Set<string>();
   #route: Route | undefined;
   #hasMissed = false;
   #timer: number | undefined;
   #work: Promise<void> = Promise.resolve();
   #loads = 0;
 
-  /** Starts again from the top. */
-  async load(route: Route, force = false): Promise<void> {
+  /** Starts again from the top, with at least as many `rows` as are needed to keep a place in the list. */
+  async load(route: Route, { rows = 0, force = false } = {}): Promise<void> {
     const load = ++this.#loads;
     this.#route = route;
     this.set({ ...this.value, isLoading: true });
-    const next = await list(route, { limit: PAGE, force }).then(
+    const next = await firstRows(route, rows + PAGE, force).then(
       (page): Partial<State> => {
         const isComplete = page.items.length >= page.total;
-        return { shown: { ...page, route, isComplete, dismissed: new Set(), waiting: new Set() } };
+        return { shown: { ...page, route, isComplete, dismissed: new Set(this.#leaving), waiting: new Set() } };
       },
       // Rows for another address would be a wrong answer; older rows for this one are still of use.
       (error) => ({ error: messageOf(error), shown: this.value.shown?.route === route ? this.value.shown : undefined }),
@@ -56,30 +71,47 @@ export class Feed extends Store<State> {
     if (this.#touched.size > 0 || (this.#hasMissed && !next.error)) this.touch([]);
   }
 
-  /** Adds the next page, or all that remain. */
-  more(how?: "all"): Promise<void> {
+  /** Adds the next page. */
+  more(): Promise<void> {
     return this.#inTurn(async ({ route, items, isComplete, dismissed }, update) => {
+      // While a resolve is on its way, it is not known where the next page starts.
+      if (isComplete || this.#leaving.size > 0) return;
       const known = new Set(items.map(({ id }) => id));
-      const listed = items.filter(({ id, resolved_at }) => route.resolved || !(resolved_at || dismissed.has(id)));
-      const added: Signal[] = [];
-      let [offset, isAtEnd] = [Math.max(0, listed.length - OVERLAP), isComplete];
-      while (!isAtEnd && (how === "all" || added.length === 0)) {
+      const listed = items.filter(
+        ({ id, resolved_at }) => !dismissed.has(id) && (!resolved_at || listsResolved(route)),
+      );
+      let added: Signal[] = [];
+      let [offset, isAtEnd] = [Math.max(0, listed.length - OVERLAP), false];
+      while (!isAtEnd && added.length === 0) {
         const page = await list(route, { offset, limit: MOST_AT_ONCE });
-        added.push(...page.items.filter(({ id }) => !known.has(id)));
-        for (const { id } of page.items) known.add(id);
+        added = page.items.filter(({ id }) => !known.has(id));
         offset += MOST_AT_ONCE;
         isAtEnd = offset >= page.total;
       }
-      if (!isComplete) update((now) => ({ items: [...now.items, ...added], isComplete: isAtEnd }));
+      update((now) => ({ items: [...now.items, ...added], isComplete: isAtEnd }));
     });
   }
 
-  setDismissed(ids: string[], isDismissed: boolean): void {
-    const { shown } = this.value;
-    if (!shown) return;
-    const dismissed = new Set(shown.dismissed);
-    for (const id of ids) dismissed[isDismissed ? "add" : "delete"](id);
-    this.set({ ...this.value, shown: { ...shown, dismissed } });
+  /** Hides these rows before the server has answered, and brings them back if the change is not made. */
+  dismissWhile(ids: string[], isMade: Promise<boolean>): void {
+    const setDismissed = (how: "add" | "delete") => {
+      const { shown } = this.value;
+      const dismissed = new Set(shown?.dismissed);
+      for (const id of ids) dismissed[how](id);
+      this.set({ ...this.value, shown: shown && { ...shown, dismissed } });
+    };
+    for (const id of ids) this.#leaving.add(id);
+    setDismissed("add");
+    void isMade.then((isMade) => {
+      for (const id of ids) this.#leaving.delete(id);
+      if (!isMade) setDismissed("delete");
+    });
+  }
+
+  /** Like `touch`, for the operator's own change: a row that no longer passes the filters leaves. */
+  touchOwn(ids: string[]): void {
+    for (const id of ids) this.#own.add(id);
+    this.touch(ids, 0);
   }
 
   /** Notes that these signals changed on the server, and catches up soon. */
@@ -95,13 +127,13 @@ export class Feed extends Store<State> {
     }, delay);
   }
 
-  /** Like `touch`, for a change such as a mute, which adds a row only to the list of muted signals. */
+  /** Like `touch`, for a change such as a mute, which can add a row only under a filter by state or assignee. */
   touchRows(ids: string[]): void {
     const { shown, isLoading } = this.value;
     const rows = new Set(shown?.items.map(({ id }) => id));
     // The rows that are on their way may have been read before the change.
     if (isLoading) this.touchAll();
-    else this.touch(this.#route?.is === "muted" ? ids : ids.filter((id) => rows.has(id)));
+    else this.touch(this.#route?.is || this.#route?.assignee ? ids : ids.filter((id) => rows.has(id)));
   }
 
   /** Catches up on every row, for when events may have been missed. */
@@ -119,33 +151,44 @@ export class Feed extends Store<State> {
     }
     return this.#inTurn(async (shown, update) => {
       const { route } = shown;
-      const [touched, hasMissed] = [new Set(this.#touched), this.#hasMissed];
+      const [touched, own, hasMissed] = [new Set(this.#touched), new Set(this.#own), this.#hasMissed];
       this.#touched.clear();
+      this.#own.clear();
       this.#hasMissed = false;
       if (isFleet(route)) return;
       const { items: top, ...tally } = await list(route, { limit: hasMissed ? PAGE : 1 });
       const rows = new Set(rowsOf(shown).map(({ id }) => id));
+      const loaded = new Set(shown.items.map(({ id }) => id));
       if (rows.size === 0 && shown.dismissed.size === 0 && tally.total > 0) {
         if (this.#route === route) await this.load(route);
         return;
       }
 
-      const fresh = new Map<string, Signal>();
-      for (const ids of inBatches([...rows].filter((id) => hasMissed || touched.has(id)))) {
+      const hasRow = (id: string) => rows.has(id) || (own.has(id) && loaded.has(id));
+      const stale = [...loaded].filter((id) => hasRow(id) && (hasMissed || touched.has(id)));
+      const isLinked = (id: string) => !route.ids || route.ids.includes(id);
+      const passing = new Map<string, Signal>();
+      for (const ids of inBatches([...touched].filter((id) => (hasRow(id) ? own.has(id) : isLinked(id))))) {
+        const page = await list(route, { ids: ids.join(","), limit: MOST_AT_ONCE, agents: false });
+        for (const signal of page.items) passing.set(signal.id, signal);
+      }
+      // Someone else's change leaves a row where it is, so that nothing moves under the reader.
+      const fresh = new Map(passing);
+      for (const ids of inBatches(stale.filter((id) => !own.has(id)))) {
         for (const signal of await lookUp(route, ids)) fresh.set(signal.id, signal);
       }
+
       const waiting = new Set([...shown.waiting].filter((id) => !touched.has(id)));
       // Whatever ranks below the last row is not news, only the start of the next page.
       const lastRow = shown.isComplete ? -1 : top.findLastIndex(({ id }) => rows.has(id));
       const ahead = lastRow < 0 ? top : top.slice(0, lastRow);
-      for (const { id } of hasMissed ? ahead : []) if (!rows.has(id)) waiting.add(id);
-      for (const ids of inBatches(
-        [...touched].filter((id) => !rows.has(id) && (!route.ids || route.ids.includes(id))),
-      )) {
-        const passing = await list(route, { ids: ids.join(","), limit: MOST_AT_ONCE, plot: 0, agents: false });
-        for (const { id } of passing.items) waiting.add(id);
-      }
-      update((now) => ({ ...tally, waiting, items: now.items.map((signal) => fresh.get(signal.id) ?? signal) }));
+      for (const { id } of hasMissed ? ahead : []) if (!rows.has(id) && !this.#leaving.has(id)) waiting.add(id);
+      for (const id of passing.keys()) if (!hasRow(id) && !own.has(id)) waiting.add(id);
+      update((now) => {
+        const dismissed = new Set(now.dismissed);
+        for (const id of [...stale, ...own]) dismissed[fresh.has(id) && !this.#leaving.has(id) ? "delete" : "add"](id);
+        return { ...tally, waiting, dismissed, items: now.items.map((signal) => fresh.get(signal.id) ?? signal) };
+      });
     });
   }
 

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { OWNERS } from "../../../src/ledger/entry.ts";
 import { plural } from "../../../src/text/words.ts";
 import { type Action, useActions } from "../shell/actions.ts";
-import { change, type Route } from "../shell/route.ts";
+import { change, type Route, STATES } from "../shell/route.ts";
 import { Button } from "../ui/button.tsx";
 import { Dropdown, type Options, Segments } from "../ui/choice.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -13,7 +13,10 @@ import { lastParts } from "./places.tsx";
 /** A signal's detail sets these, and each has too many values for a list. */
 const BY_PLACE = ["repo", "tag", "harness"] as const;
 const NO_FILTERS = Object.fromEntries(
-  ["q", "kind", "severity", "source", "agent", "owner", "before", "is", "ids", ...BY_PLACE].map((name) => [name, ""]),
+  ["q", "kind", "severity", "source", "agent", "owner", "before", "is", "assignee", "ids", ...BY_PLACE].map((name) => [
+    name,
+    "",
+  ]),
 );
 
 export const isFiltered = (route: Route): boolean => Object.keys(NO_FILTERS).some((name) => route[name as keyof Route]);
@@ -25,7 +28,14 @@ const optionsOf = (none: string, values: readonly string[], name = capitalised):
   ...values.map((value) => [value, name(value)] as const),
 ];
 
-export function Filters({ route, agents, onLeave }: { route: Route; agents: string[]; onLeave(): void }) {
+interface Props {
+  route: Route;
+  agents: string[];
+  assignees: string[];
+  onLeave(): void;
+}
+
+export function Filters({ route, agents, assignees, onLeave }: Props) {
   const [isUnfolded, setUnfolded] = useState(false);
   const choice = (name: keyof Route, label: string, options: Options, disabled = false) => ({
     label,
@@ -38,15 +48,21 @@ export function Filters({ route, agents, onLeave }: { route: Route; agents: stri
   const sort = choice(
     "sort",
     "Sort",
-    optionsOf("Most recent", ["frequent", "severe"], (by) => `Most ${by}`),
+    optionsOf("Worst first", ["recent", "frequent"], (by) => `Most ${by}`),
   );
   const dropdowns = [
-    choice("severity", "Severity", optionsOf("Any", ["major"])),
+    choice("severity", "Severity", optionsOf("Any", ["major", "minor"])),
     choice("source", "Source", optionsOf("Any", ["agent", "auto"])),
     choice("agent", "Agent", optionsOf("Any", agents, String)),
     choice("owner", "Owner", optionsOf("Any", OWNERS)),
     choice("before", "Quiet for", optionsOf("Any", [...new Set(["7d", "30d", "90d", route.before || "7d"])], String)),
-    choice("is", "State", optionsOf("Any", ["regressed", "muted"]), isFleet(route)),
+    choice("is", "State", optionsOf("Any", STATES), isFleet(route)),
+    choice(
+      "assignee",
+      "Assignee",
+      optionsOf("Any", ["me", ...assignees], (name) => (name === "me" ? "Me" : name)),
+      isFleet(route),
+    ),
   ];
   const toggleResolved = () => change({ resolved: route.resolved ? "" : "true" });
   useActions([
@@ -66,7 +82,7 @@ export function Filters({ route, agents, onLeave }: { route: Route; agents: stri
   return (
     <search class={isUnfolded ? "filters is-unfolded" : "filters"}>
       <div class="filter-line">
-        <Search q={route.q} onLeave={onLeave} />
+        <Search q={route.q} placeholder="Search summary, detail, tool, id" onLeave={onLeave} />
         <button type="button" class="button unfold" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
           <Icon name="filter" /> Filters
         </button>

@@ -23,12 +23,32 @@ const BARS = 14;
 
 export const isFleet = ({ scope }: Route): boolean => scope === "fleet";
 
+function filtersOf(route: Route) {
+  const { q, kind, severity, source, owner, before, is, assignee, ids, resolved } = route;
+  const shared = { q, kind, severity, source, owner, before, ...narrowingsOf(route) };
+  return isFleet(route) ? shared : { ...shared, is, assignee, ids, resolved };
+}
+
 /** One page of what the address asks for. */
 export function list(route: Route, page: Record<string, string | number | boolean>): Promise<Listing> {
-  const { q, kind, severity, source, owner, before, is, ids, resolved } = route;
-  const filters = { q, kind, severity, source, owner, before, ...narrowingsOf(route), sort: route.sort || "recent" };
-  if (isFleet(route)) return request("/fleet", { query: { ...filters, ...page } });
-  return request("", { query: { ...filters, is, ids, resolved, plot: BARS, agents: true, themes: true, ...page } });
+  const query = { ...filtersOf(route), sort: route.sort || "severe" };
+  if (isFleet(route)) return request("/fleet", { query: { ...query, ...page } });
+  return request("", { query: { ...query, plot: BARS, agents: true, themes: true, ...page } });
+}
+
+/** The server's record of the entries that some signals had at one moment. */
+export interface Snapshot {
+  selection: string;
+  open: string[];
+  resolved: string[];
+}
+
+/** Of all that the address asks for, or of these signals. */
+export function takeSnapshot(route: Route, ids?: string[]): Promise<Snapshot> {
+  const filters = ids ? narrowingsOf(route) : filtersOf(route);
+  const given = Object.fromEntries(Object.entries(filters).filter(([, value]) => value));
+  const body = { ...given, ids: ids ?? given.ids?.split(","), resolved: Boolean(ids ?? route.resolved) };
+  return request("/selections", { method: "POST", body });
 }
 
 /** These signals as they are now, whether or not they are still open. */

@@ -6,7 +6,7 @@ import { Age, Badge, Count, exactTime, Plot, SeverityBadge } from "../ui/marks.t
 import { agentCounts, Detail } from "./detail.tsx";
 import type { Signal } from "./listing.ts";
 import type { Selection } from "./selection.ts";
-import type { Triage } from "./triage.ts";
+import { only, type Triage } from "./triage.ts";
 
 interface Props {
   signal: Signal;
@@ -44,6 +44,7 @@ export function Row({ signal, cursor, selection, triage }: Props) {
           {signal.muted && <Badge text="muted" tone="warn" />}
           {signal.dropped === signal.count && <Badge text="no longer in its ledger" tone="warn" />}
           {signal.issue_url && <Badge text="filed" tone="good" />}
+          {signal.assignee && <Badge text={`@${signal.assignee}`} tone="accent" />}
           <span class="note" title={agentCounts(agents)}>
             {agents.length === 1 ? agents[0]?.name : plural(agents.length, "agent")}
             {signal.owners.length > 0 && ` · owner ${signal.owners.join(", ")}`}
@@ -63,7 +64,7 @@ export function Row({ signal, cursor, selection, triage }: Props) {
             label={isResolved ? "Reopen" : "Resolve"}
             icon={isResolved ? "reopen" : "check"}
             look="quiet"
-            onClick={() => triage[isResolved ? "reopen" : "resolve"]([signal])}
+            onClick={() => triage[isResolved ? "reopen" : "resolve"](only(signal))}
           />
         )}
       </div>

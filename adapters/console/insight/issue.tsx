@@ -15,6 +15,9 @@ export function IssueLinks({ issue, filed }: { issue: IssueData; filed: string }
     <>
       <OutsideLink url={filed || issue.new_issue_url} label={filed ? "Open issue" : "File issue"} />
       <CopyButton text={issue.markdown} label="Copy as issue" />
+      {issue.repo && !filed && !issue.new_issue_url && (
+        <span class="note">Too long for a link: paste it into a new issue in {issue.repo}.</span>
+      )}
     </>
   );
 }
@@ -29,7 +32,7 @@ function adviceFor({ status, repo }: FileData): string {
   if (status === "preview") return `Nothing has been filed yet. Whoever can read ${repo} will see this text.`;
   if (status === "link") return `File issue opens a prefilled page in ${repo}, for you to review and submit.`;
   return repo
-    ? `This is too long for a link, so paste it into a new issue in ${repo}.`
+    ? "Nothing has been filed yet."
     : "Set the issue repository in Settings to get a link to a prefilled issue.";
 }
 
@@ -37,9 +40,9 @@ function IssueDialog({ id, onCreated, signals }: { id: string; onCreated?: () =>
   const ticks = useTicks("Include", true);
   const text = `file ${id}${exceptOption(ticks)}`;
   const asked = useAnswer(text, () => command<FileData>(text));
-  const [creation, setCreation] = useState<{ isBusy?: boolean; issue?: FileData; error?: string }>({});
+  const [creation, setCreation] = useState<{ issue?: FileData; error?: string }>({});
   async function create(preview: Answer<FileData>): Promise<void> {
-    setCreation({ isBusy: true });
+    setCreation({});
     try {
       setCreation({ issue: (await pressFirst<FileData>(preview)).data });
       onCreated?.();
@@ -68,7 +71,7 @@ function IssueDialog({ id, onCreated, signals }: { id: string; onCreated?: () =>
                   <Button
                     label="Create issue"
                     look="primary"
-                    disabled={creation.isBusy || asked.isLoading}
+                    disabled={asked.isLoading}
                     onClick={() => create(reply)}
                   />
                 )}

@@ -5,10 +5,10 @@ import { TITLE_LIMIT } from "../../../src/themes/title.ts";
 import { command, done, wordsOf } from "../api/client.ts";
 import { inOrder, tell } from "../shell/notices.tsx";
 import { Store } from "../store.ts";
-import { Button } from "../ui/button.tsx";
-import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
+import { Dialog, showDialog } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 
-/** Counts merges, splits and titles, and their undoing. Each can change the theme of any signal on the page. */
+/** Counts merges, splits and titles. Each can change the theme of any signal on the page. */
 export const regrouped = new Store(0);
 
 interface Decided {
@@ -17,24 +17,19 @@ interface Decided {
   theme_id?: string;
 }
 
-async function run(text: string) {
-  const reply = done(await command<Decided>(text));
-  regrouped.set(regrouped.value + 1);
-  return reply;
-}
-
-const decide = (text: string, say: (decided: Decided) => string): Promise<void> =>
+const decide = (text: string, say: (decided: Decided) => string): Promise<boolean> =>
   inOrder(async () => {
-    const reply = await run(text);
-    if (reply.data.theme_id === undefined) return tell(wordsOf(reply));
-    tell(say(reply.data), async () => tell(wordsOf(await run("undo"))));
+    const reply = done(await command<Decided>(text));
+    regrouped.set(regrouped.value + 1);
+    if (reply.data.theme_id === undefined) tell(wordsOf(reply));
+    else tell(say(reply.data), true);
   });
 
 /** Takes the ids of signals or themes. */
-export const merge = (ids: string[]): Promise<void> =>
+export const merge = (ids: string[]): Promise<boolean> =>
   decide(`merge ${ids.join(" ")}`, ({ signal_ids }) => `Merged ${plural(signal_ids.length, "signal")}`);
 
-export const split = ({ id, summary }: { id: string; summary: string }): Promise<void> =>
+export const split = ({ id, summary }: { id: string; summary: string }): Promise<boolean> =>
   decide(`split id:${id}`, () => `Split “${clip(summary, 60)}” into a theme of its own`);
 
 interface Named {
@@ -47,19 +42,15 @@ export const askTitle = (theme: Named): void => showDialog(<Retitle theme={theme
 function Retitle({ theme }: { theme: Named }) {
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => field.current?.select(), []);
-  function submit(event: Event): void {
-    event.preventDefault();
-    const title = field.current?.value.trim() ?? "";
-    closeDialog();
-    void decide(`title id:${theme.id} ${title}`, () => "Titled the theme");
-  }
+  const retitle = (title: string) => decide(`title id:${theme.id} ${title}`, () => "Titled the theme");
   return (
     <Dialog title="Retitle the theme">
-      <form class="stack" onSubmit={submit}>
+      <DialogForm label="Save" onSubmit={(field) => retitle(field("title"))}>
         <label class="field">
           Title
           <input
             ref={field}
+            name="title"
             autofocus
             required
             pattern=".*\S.*"
@@ -68,11 +59,7 @@ function Retitle({ theme }: { theme: Named }) {
             autocomplete="off"
           />
         </label>
-        <div class="buttons is-end">
-          <Button label="Cancel" onClick={closeDialog} />
-          <Button label="Save" look="primary" type="submit" />
-        </div>
-      </form>
+      </DialogForm>
     </Dialog>
   );
 }

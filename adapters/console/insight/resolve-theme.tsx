@@ -1,11 +1,11 @@
 import type { ThemeItem } from "../../../commands/insight/data.ts";
 import { firstCommand } from "../../../src/reply.ts";
 import { plural } from "../../../src/text/words.ts";
-import { type Answer, command, done, pressFirst } from "../api/client.ts";
+import { type Answer, command, done } from "../api/client.ts";
 import { useAnswer } from "../api/use-answer.ts";
 import { inOrder, tell } from "../shell/notices.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
-import { ReasonForm } from "../ui/reason-form.tsx";
+import { DialogForm, ReasonField } from "../ui/dialog-form.tsx";
 import { Answered } from "../ui/states.tsx";
 import { exceptOption, SignalLinks, useTicks } from "./signal-links.tsx";
 
@@ -25,11 +25,8 @@ function ResolveTheme({ theme, onChange }: { theme: ThemeItem; onChange(): void 
     // It is this preview that is confirmed, so an entry that has come since stays open.
     const confirm = `${firstCommand(preview)}${exceptOption(ticks)}${reason && ` reason:${reason}`}`;
     const resolved = done(await command<Changed>(confirm));
-    const what = plural(resolved.data.signals.length, "signal");
-    tell(`Resolved ${what}`, async () => {
-      await pressFirst(resolved);
-      tell(`Reopened ${what}`);
-    });
+    tell(`Resolved ${plural(resolved.data.signals.length, "signal")}`, true);
+    onChange();
   }
   return (
     <Dialog title={`Resolve “${theme.label}”?`} look="wide">
@@ -47,11 +44,13 @@ function ResolveTheme({ theme, onChange }: { theme: ThemeItem; onChange(): void 
                 </p>
               )}
               <SignalLinks signals={signals} atFirst={100} ticks={signals.length > 1 ? ticks : undefined} />
-              <ReasonForm
+              <DialogForm
                 label={`Resolve ${plural(kept, "signal")}`}
                 disabled={kept === 0}
-                onSubmit={(reason) => inOrder(() => resolve(preview, reason)).then(onChange)}
-              />
+                onSubmit={(field) => inOrder(() => resolve(preview, field("reason")))}
+              >
+                <ReasonField />
+              </DialogForm>
             </>
           );
         }}

@@ -1,7 +1,7 @@
 import type { ThemeItem, ThemesData } from "../../../commands/insight/data.ts";
 import { plural } from "../../../src/text/words.ts";
 import { useActions } from "../shell/actions.ts";
-import { change, placeLeft, route, toSignals } from "../shell/route.ts";
+import { change, route, toSignals } from "../shell/route.ts";
 import { useStore } from "../store.ts";
 import { Button } from "../ui/button.tsx";
 import { type Cursor, useCursor } from "../ui/cursor.ts";
@@ -28,7 +28,7 @@ export function ThemesPage() {
   // The command reads only the last `page:` as an option, so one that was typed in the search box stays text.
   const asked = usePage<ThemesData>(`themes ${linked || `search:${q}`}`);
   const themes = asked.value?.themes ?? [];
-  const cursor = useCursor(themes, `${q} ${linked} ${page}`, placeLeft().row);
+  const cursor = useCursor(themes, `${q} ${linked} ${page}`);
   const land = useLanding(!asked.isLoading, cursor.moveTo);
   const { item } = cursor;
   useActions([

@@ -1,11 +1,12 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { FrictionSettings } from "../../../src/config/schema.ts";
 import { messageOf, request } from "../api/client.ts";
 import { useAnswer } from "../api/use-answer.ts";
 import { tell } from "../shell/notices.tsx";
+import { unsaved } from "../shell/route.ts";
 import { chooseScheme, scheme } from "../shell/scheme.ts";
 import { useStore } from "../store.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, useBusy } from "../ui/button.tsx";
 import { Segments } from "../ui/choice.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Answered, Problem, Problems } from "../ui/states.tsx";
@@ -19,6 +20,8 @@ interface Settings {
   warnings: string[];
 }
 
+type Edits = Partial<Record<Key, Edit>>;
+
 const SCHEMES = [
   ["", "System"],
   ["light", "Light"],
@@ -28,6 +31,12 @@ const SCHEMES = [
 export function SettingsPage() {
   const asked = useAnswer("settings", () => request<Settings>("/settings"));
   const chosen = useStore(scheme);
+  // Only what was edited is sent, so a key changed in the file meanwhile keeps its value.
+  const [edits, setEdits] = useState<Edits>({});
+  useLayoutEffect(() => {
+    unsaved.set(Object.keys(edits).length > 0 ? "You have changed the settings." : "");
+    return () => unsaved.set("");
+  }, [edits]);
   return (
     <>
       <PageHead title="Settings" tally={asked.value?.path} asked={asked} />
@@ -35,7 +44,7 @@ export function SettingsPage() {
       <Answered asked={asked}>
         {(settings) => (
           <div class="sheet">
-            <SettingsForm settings={settings} />
+            <SettingsForm {...{ settings, edits, setEdits }} />
             <section class="card setting">
               <div>
                 <h2>Appearance</h2>
@@ -50,9 +59,16 @@ export function SettingsPage() {
   );
 }
 
-function SettingsForm({ settings }: { settings: Settings }) {
-  // Only what was edited is sent, so a key changed in the file meanwhile keeps its value.
-  const [edits, setEdits] = useState<Partial<Record<Key, Edit>>>({});
+function SettingsForm({
+  settings,
+  edits,
+  setEdits,
+}: {
+  settings: Settings;
+  edits: Edits;
+  setEdits(edits: Edits): void;
+}) {
+  const [isBusy, start] = useBusy();
   const [error, setError] = useState<string>();
   const [saved, setSaved] = useState<{ over: Settings; answer: Settings }>();
   const { friction, defaults } = saved?.over === settings ? saved.answer : settings;
@@ -62,8 +78,7 @@ function SettingsForm({ settings }: { settings: Settings }) {
     setEdits({});
     setError(undefined);
   }
-  async function save(event: Event): Promise<void> {
-    event.preventDefault();
+  async function save(): Promise<void> {
     const body = { friction: Object.fromEntries(edited.map(([key, edit]) => [key, valueFrom(edit, defaults[key])])) };
     try {
       setSaved({ over: settings, answer: await request<Settings>("/settings", { method: "PATCH", body }) });
@@ -74,7 +89,13 @@ function SettingsForm({ settings }: { settings: Settings }) {
     }
   }
   return (
-    <form class="card settings" onSubmit={save}>
+    <form
+      class="card settings"
+      onSubmit={(event) => {
+        event.preventDefault();
+        start(save);
+      }}
+    >
       {(Object.keys(KEYS) as Key[]).map((key) => (
         <Setting
           key={key}
@@ -90,7 +111,7 @@ function SettingsForm({ settings }: { settings: Settings }) {
         <div class="buttons is-end">
           <span class="muted">Saving keeps the file's comments, and needs no restart.</span>
           <Button label="Discard" disabled={edited.length === 0} onClick={discard} />
-          <Button label="Save" look="primary" type="submit" disabled={edited.length === 0} />
+          <Button label="Save" look="primary" type="submit" isBusy={isBusy} disabled={edited.length === 0} />
         </div>
       </div>
     </form>

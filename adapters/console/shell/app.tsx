@@ -1,6 +1,8 @@
 import type { FunctionComponent } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { request } from "../api/client.ts";
 import { session, signOut } from "../api/session.ts";
+import { useAnswer } from "../api/use-answer.ts";
 import { BacklogPage } from "../backlog/page.tsx";
 import { DigestPage } from "../insight/digest.tsx";
 import { LessonsPage } from "../insight/lessons.tsx";
@@ -15,7 +17,7 @@ import { Link } from "../ui/link.tsx";
 import { type Action, runShortcut, useActions } from "./actions.ts";
 import { Notices } from "./notices.tsx";
 import { Palette } from "./palette.tsx";
-import { go, type Route, route } from "./route.ts";
+import { go, mayLeave, type Route, route } from "./route.ts";
 import { toggleScheme } from "./scheme.ts";
 import { Shortcuts } from "./shortcuts.tsx";
 import { SignIn } from "./sign-in.tsx";
@@ -31,14 +33,16 @@ const PAGES: { view: string; title: string; icon: IconName; key: string; Body: F
 
 const showPalette = () => showDialog(<Palette />);
 const showShortcuts = () => showDialog(<Shortcuts />);
+const leave = () => mayLeave() && signOut();
 
 export function App() {
-  const { token, problem } = useStore(session);
-  return token ? <Console key={token} /> : <SignIn problem={problem} />;
+  const { token, problem, isChecking } = useStore(session);
+  return token && !isChecking ? <Console key={token} /> : <SignIn {...{ problem, isChecking }} />;
 }
 
 function Console() {
   const current = useStore(route);
+  const me = useAnswer("me", () => request<{ name: string }>("/me")).value;
   // Coming back to the backlog finds its filters as they were left.
   const backlog = useRef<Partial<Route>>({});
   if (!current.view && !current.ids) backlog.current = current;
@@ -61,7 +65,7 @@ function Console() {
     { label: "Command palette", group: "General", keys: ["Mod+k"], run: showPalette, isMotion: true },
     { label: "Keyboard shortcuts", group: "General", keys: ["?"], run: showShortcuts },
     { label: "Switch light and dark", group: "General", run: toggleScheme },
-    { label: "Sign out", group: "General", run: () => signOut() },
+    { label: "Sign out", group: "General", run: leave },
   ]);
 
   return (
@@ -78,10 +82,19 @@ function Console() {
             </Link>
           ))}
         </nav>
+        <p class="me" title="Your changes are signed with this name">
+          {me && [
+            <Icon key="icon" name="person" />,
+            <span key="as" class="unseen">
+              Signed in as{" "}
+            </span>,
+            me.name,
+          ]}
+        </p>
         <div class="tools">
           <Button label="Keyboard shortcuts" icon="keyboard" look="icon" onClick={showShortcuts} />
           <Button label="Switch light and dark" icon="contrast" look="icon" onClick={toggleScheme} />
-          <Button label="Sign out" icon="leave" look="icon" onClick={() => signOut()} />
+          <Button label="Sign out" icon="leave" look="icon" onClick={leave} />
         </div>
       </header>
       <main>{PAGES.map(({ view, Body }) => view === current.view && <Body key={view} />)}</main>

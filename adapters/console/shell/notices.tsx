@@ -1,70 +1,107 @@
 import { useEffect, useState } from "preact/hooks";
+import { clip } from "../../../src/text/clip.ts";
 import { SECOND } from "../../../src/text/time.ts";
-import { messageOf, Unanswered } from "../api/client.ts";
+import { command, done, messageOf, overdue, Unanswered, wordsOf } from "../api/client.ts";
+import { reconnected } from "../api/events.ts";
 import { Store, useStore } from "../store.ts";
 import { Button } from "../ui/button.tsx";
 import { useActions } from "./actions.ts";
 
-type Undo = () => Promise<void>;
-
 const SHOWN_MS = 8 * SECOND;
+const OVERDUE = 'The server has not answered yet. If it is stuck, restart "friction serve".';
 
-const notice = new Store<{ text: string; isError?: boolean; undo?: Undo } | undefined>(undefined);
-const undos: Undo[] = [];
-
-export function tell(text: string, undo?: Undo): void {
-  if (undo) undos.push(undo);
-  notice.set({ text, undo });
+interface Notice {
+  text: string;
+  error?: unknown;
+  /** The command behind its Undo button. */
+  undo?: string;
 }
 
-export const complain = (error: unknown): void => notice.set({ text: messageOf(error), isError: true });
+const notice = new Store<Notice | undefined>(undefined);
 
-let changes: Promise<void> = Promise.resolve();
+/** `undo` offers to take the action back. A resolve's stamp names it, whatever was done in another tab since. */
+export const tell = (text: string, undo?: true | { at: string }): void =>
+  notice.set({ text, undo: undo && (undo === true ? "undo" : `undo at:${undo.at}`) });
 
-/** Changes run in the order asked, or an Undo pressed straight after a resolve would undo the one before. */
-export function inOrder(change: () => Promise<void>): Promise<void> {
+export const complain = (error: unknown): void => notice.set({ text: messageOf(error), error });
+
+export function forgetError(): void {
+  if (notice.value?.error) notice.set(undefined);
+}
+
+reconnected.listeners.add(() => {
+  if (notice.value?.error instanceof Unanswered) tell("The server is back. Try again.");
+});
+
+/** What has gone wrong, for a dialog, which would hide the notice. */
+export function useTrouble(): string | undefined {
+  const [shown, isOverdue] = [useStore(notice), useStore(overdue) > 0];
+  if (isOverdue) return OVERDUE;
+  return shown?.error ? shown.text : undefined;
+}
+
+let changes: Promise<unknown> = Promise.resolve();
+let failures = 0;
+
+/**
+ * Changes run in the order asked, or an Undo pressed straight after a resolve would undo the one before.
+ * Returns whether this one was made; if not, the operator is told why.
+ */
+export function inOrder(change: () => Promise<unknown>): Promise<boolean> {
   // A resolved row goes at once, so nothing on the page shows that closing it would drop a change.
   const askToStay = (event: Event) => event.preventDefault();
   addEventListener("beforeunload", askToStay);
-  changes = changes
+  forgetError();
+  const isMade = changes
     .then(change)
-    .catch(complain)
+    .then(
+      () => true,
+      (error) => {
+        failures++;
+        complain(error);
+        return false;
+      },
+    )
     .finally(() => removeEventListener("beforeunload", askToStay));
-  return changes;
+  changes = isMade;
+  return isMade;
 }
 
 /** Counts undos, which can be pressed on any page and change what it shows. */
 export const undone = new Store(0);
 
-async function undoLast(): Promise<void> {
-  const undo = undos.pop();
-  if (!undo) return void tell("Nothing to undo.");
-  notice.set(undefined);
-  await undo().catch((error) => {
-    // It can be tried again, unless there is nothing left for it to do.
-    if (error instanceof Unanswered) undos.push(undo);
-    throw error;
+function undo(text = "undo"): Promise<boolean> {
+  const failuresBefore = failures;
+  return inOrder(async () => {
+    // The change that this was meant for has failed meanwhile, and the one before must stay.
+    if (failures !== failuresBefore) return;
+    const reply = done(await command<{ signals: { summary: string }[] }>(text));
+    const [first, second] = reply.data.signals;
+    const what = wordsOf({ ...reply, blocks: reply.blocks.slice(0, 1) });
+    tell(first && !second ? `${what}: “${clip(first.summary, 60)}”` : what);
+    undone.set(undone.value + 1);
   });
-  undone.set(undone.value + 1);
 }
 
-/** The latest outcome. An error stays until it is dismissed. */
+/** The latest outcome. An error stays until it is dismissed, or something else is tried. */
 export function Notices() {
   const shown = useStore(notice);
+  const isOverdue = useStore(overdue) > 0;
   const [isHeld, setHeld] = useState(false);
-  useActions([{ label: "Undo", group: "General", keys: ["z", "Mod+z"], run: () => inOrder(undoLast) }]);
+  useActions([{ label: "Undo your last action", group: "General", keys: ["z", "Mod+z"], run: () => undo() }]);
   useEffect(() => {
     if (!shown) setHeld(false);
-    if (!shown || shown.isError || isHeld) return;
+    if (!shown || shown.error || isHeld) return;
     const timer = setTimeout(() => notice.set(undefined), SHOWN_MS);
     return () => clearTimeout(timer);
   }, [shown, isHeld]);
   return (
     <div class="notices" role="status" onPointerEnter={() => setHeld(true)} onPointerLeave={() => setHeld(false)}>
+      {isOverdue && <div class="notice is-error">{OVERDUE}</div>}
       {shown && (
-        <div class={shown.isError ? "notice is-error" : "notice"}>
+        <div class={shown.error ? "notice is-error" : "notice"}>
           <span>{shown.text}</span>
-          {shown.undo && <Button label="Undo" hint="z" onClick={() => inOrder(undoLast)} />}
+          {shown.undo && <Button label="Undo" hint="z" onClick={() => undo(shown.undo)} />}
           <Button label="Dismiss" icon="close" look="icon" onClick={() => notice.set(undefined)} />
         </div>
       )}

@@ -4,6 +4,8 @@ import { Store } from "../store.ts";
 
 const VIEWS = ["themes", "plan", "lessons", "digest", "settings"] as const;
 
+export const STATES = ["new", "regressed", "unassigned", "filed", "muted", "resolved"] as const;
+
 /** The values that each parameter of the address may have; null allows any text. An absent one reads as "". */
 const PARAMETERS = {
   view: VIEWS,
@@ -18,9 +20,10 @@ const PARAMETERS = {
   harness: null,
   before: null,
   owner: OWNERS,
-  is: ["regressed", "muted"],
+  is: STATES,
+  assignee: null,
   ids: null,
-  sort: ["frequent", "severe"],
+  sort: ["recent", "frequent"],
   resolved: ["true"],
   page: null,
   period: ["1d", "30d", "90d"],
@@ -47,20 +50,57 @@ function fromAddress(): Route {
 
 export const route = new Store(fromAddress());
 
-/** Where the operator was on a page, kept in its history entry. */
-interface Place {
+/** Where the operator was on a page. */
+export interface Place {
   top?: number;
+  /** The marked row, and those that were expanded. */
   row?: string;
+  expanded?: string[];
+  /** The first row in the window: its number in the list, and its distance from the window's top. */
+  first?: { id: string; number: number; top: number };
 }
 
-let returnedTo: Place = {};
+export function placeNow(): Place {
+  const rows = [...document.querySelectorAll<HTMLElement>(".rows > li")];
+  const idOf = (row: HTMLElement) => row.dataset.id ?? "";
+  const first = rows.find((row) => row.getBoundingClientRect().top >= 0);
+  return {
+    top: scrollY,
+    row: rows.filter((row) => row.hasAttribute("aria-current")).map(idOf)[0],
+    expanded: rows.filter((row) => row.querySelector("[aria-expanded=true]")).map(idOf),
+    first: first && {
+      id: idOf(first),
+      number: Number(first.getAttribute("aria-posinset")),
+      top: first.getBoundingClientRect().top,
+    },
+  };
+}
+
+// Each entry of the browser's history holds its own number, by which its place is kept.
+const places: Place[] = [];
+let entry = typeof history.state === "number" ? history.state : 0;
+history.replaceState(entry, "");
+// The browser can't restore a place itself, because the page's content has yet to arrive.
+history.scrollRestoration = "manual";
+
+/** After Back or Forward, where this page was left. */
+export const placeLeft = (): Place => places[entry] ?? {};
+
+/** What would be lost by leaving the page, in words for a question. */
+export const unsaved = new Store("");
+
+export const mayLeave = (): boolean => !unsaved.value || confirm(`${unsaved.value} Leave without saving?`);
+
+addEventListener("beforeunload", (event) => void (unsaved.value && event.preventDefault()));
 addEventListener("popstate", ({ state }) => {
-  returnedTo = state ?? {};
+  // A link that differs only after the # makes an entry with no number.
+  if (typeof state !== "number") return history.replaceState(++entry, "");
+  if (state === entry) return;
+  if (!mayLeave()) return history.go(entry - state);
+  places[entry] = placeNow();
+  entry = state;
   route.set(fromAddress());
 });
-
-/** After Back or Forward, where this page was left. The browser can't go there: its content has yet to arrive. */
-export const placeLeft = (): Place => returnedTo;
 
 export function addressOf(to: Partial<Route>): string {
   const query = String(new URLSearchParams(Object.entries(to).filter(([, value]) => value)));
@@ -68,10 +108,10 @@ export function addressOf(to: Partial<Route>): string {
 }
 
 export function go(to: Partial<Route>, how: "pushState" | "replaceState" = "pushState"): void {
-  const row = document.querySelector<HTMLElement>(".rows > [aria-current]")?.dataset.id;
-  if (how === "pushState") history.replaceState({ top: scrollY, row } satisfies Place, "");
-  returnedTo = {};
-  history[how](null, "", addressOf(to));
+  if ((to.view ?? "") !== route.value.view && !mayLeave()) return;
+  if (how === "pushState") places[entry++] = placeNow();
+  places.length = entry;
+  history[how](entry, "", addressOf(to));
   route.set(fromAddress());
   scrollTo(0, 0);
 }

@@ -23,10 +23,11 @@ export function Segments({ label, value, options, onChange }: Props) {
 /** A native select, laid over a pill that is as wide as the chosen option. */
 export function Dropdown({ label, value, options, disabled, onChange }: Props) {
   const all: Options = options.some(([one]) => one === value) ? options : [...options, [value, value]];
+  const chosen = all.find(([one]) => one === value)?.[1];
   return (
     <div class={value ? "dropdown is-set" : "dropdown"}>
       <span aria-hidden="true">
-        {label} <b>{all.find(([one]) => one === value)?.[1]}</b>
+        {label} {chosen !== "Any" && <b>{chosen}</b>}
       </span>
       <select
         aria-label={label}

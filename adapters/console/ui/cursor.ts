@@ -1,11 +1,25 @@
 import { useRef, useState } from "preact/hooks";
 import { useActions } from "../shell/actions.ts";
+import { tell } from "../shell/notices.tsx";
+import { type Place, placeLeft } from "../shell/route.ts";
+
+/** A row is in view if this many pixels of its height are. */
+const LEAST_SEEN = 32;
+
+const boxOf = (selector: string) => document.querySelector(selector)?.getBoundingClientRect();
+
+/** How far down the window the sticky heads reach, which depends on how their lines wrap. */
+export const headsBottom = (): number => Math.max(0, (boxOf(".list-head") ?? boxOf(".page-head"))?.bottom ?? 0);
 
 export interface Cursor<Item> {
   item: Item | undefined;
   index: number;
   /** Changes each time the row should be scrolled to and focused. */
   moves: number;
+  /** Where Back or Forward found this list. */
+  place: Place;
+  /** If the row is not, this scrolls to it and says so: a key must not act on what can't be seen. */
+  isInView(): boolean;
   /** Follows a click or the focus, and scrolls nothing. */
   rest(id: string): void;
   moveTo(index: number): void;
@@ -13,10 +27,14 @@ export interface Cursor<Item> {
   toggle(id: string): void;
 }
 
-/** The row that keys act on, and the rows that are expanded. Both start afresh when `list` changes. */
+/** The row that keys act on, and the rows that are expanded. When `list` changes, both start afresh or as they were left. */
 export function useCursor<Item extends { id: string }>(items: Item[], list: unknown, expand?: string): Cursor<Item> {
   const [, redraw] = useState({});
-  const fresh = () => ({ list, items, id: expand, expanded: new Set(expand ? [expand] : []), moves: 0 });
+  function fresh() {
+    const place = placeLeft();
+    const expanded = new Set(place.expanded ?? (expand ? [expand] : []));
+    return { list, items, place, id: place.row ?? expand, expanded, moves: 0 };
+  }
   const held = useRef(fresh());
   if (held.current.list !== list) held.current = fresh();
   const state = held.current;
@@ -46,6 +64,13 @@ export function useCursor<Item extends { id: string }>(items: Item[], list: unkn
     state.moves++;
     rest(id);
   }
+  function isInView(): boolean {
+    const row = boxOf(".rows > [aria-current]");
+    if (row && Math.min(row.bottom, innerHeight) - Math.max(row.top, headsBottom()) >= LEAST_SEEN) return true;
+    moveTo(index);
+    tell("The marked row was out of view, so nothing was done. Here it is.");
+    return false;
+  }
 
   const item = items[index];
   const motion = (label: string, keys: string[], to: number) =>
@@ -57,5 +82,6 @@ export function useCursor<Item extends { id: string }>(items: Item[], list: unkn
     motion("Last row loaded", ["End"], items.length - 1),
     { label: "Expand or collapse", group: "Move", keys: ["Enter", "o"], run: item && (() => toggle(item.id)) },
   ]);
-  return { item, index, moves: state.moves, rest, moveTo, toggle, isExpanded: (id) => state.expanded.has(id) };
+  const { moves, place } = state;
+  return { item, index, moves, place, isInView, rest, moveTo, toggle, isExpanded: (id) => state.expanded.has(id) };
 }

@@ -1,11 +1,16 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { forgetError, useTrouble } from "../shell/notices.tsx";
 import { Store, useStore } from "../store.ts";
 import { Button } from "./button.tsx";
+import { Problem } from "./states.tsx";
 
 const open = new Store<VNode | undefined>(undefined);
 
-export const showDialog = (dialog: VNode): void => open.set(dialog);
+export function showDialog(dialog: VNode): void {
+  forgetError();
+  open.set(dialog);
+}
 
 export function closeDialog(): void {
   // Closing it before it is removed gives the focus back to where it was.
@@ -23,6 +28,7 @@ interface Props {
 
 export function Dialog({ title, look, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
+  const trouble = useTrouble();
   useLayoutEffect(() => {
     if (!dialog.current?.open) dialog.current?.showModal();
   });
@@ -38,7 +44,10 @@ export function Dialog({ title, look, children }: Props) {
           <Button label="Close" icon="close" look="icon" onClick={closeDialog} />
         </div>
       )}
-      <div class="dialog-body">{children}</div>
+      <div class="dialog-body">
+        <Problem text={trouble} />
+        {children}
+      </div>
     </dialog>
   );
 }

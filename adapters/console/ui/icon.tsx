@@ -18,6 +18,7 @@ const PATHS = {
   external: "M7 3.5H3V13h9.5V9M9.5 2.5h4v4M13.5 2.5L8 8",
   up: "M8 13V3M4 7l4-4 4 4",
   filter: "M2 4h12M4.5 8h7M6.5 12h3",
+  person: "M8 2.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5zM3 13.5a5 4 0 0110 0",
   warning: "M8 2.5l6 11H2zM8 7v2.5M8 11.5h.01",
 };
 

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Cursor } from "./cursor.ts";
+import type { Place } from "../shell/route.ts";
+import { type Cursor, headsBottom } from "./cursor.ts";
 
 /** In pixels: the assumed height of a row that has not been drawn, and how far past the window rows are drawn. */
 const USUAL_HEIGHT = 64;
@@ -31,6 +32,7 @@ export function LongList<Item extends { id: string }>({
   const heights = measured.get(label) ?? new Map<string, number>();
   measured.set(label, heights);
   const shownMoves = useRef(cursor.moves);
+  const shownPlace = useRef<Place | undefined>(undefined);
   const [, redraw] = useState({});
   useLayoutEffect(() => {
     const onChange = () => redraw({});
@@ -48,8 +50,11 @@ export function LongList<Item extends { id: string }>({
   }
   const isMoving = shownMoves.current !== cursor.moves && cursor.index >= 0;
   const scrolled = Math.min(-(frame.current?.getBoundingClientRect().top ?? 0), height - innerHeight);
-  const cursorTop = tops[cursor.index] ?? 0;
-  const isJump = isMoving && (cursorTop < scrolled - MARGIN / 2 || cursorTop > scrolled + innerHeight + MARGIN / 2);
+  const { first, top: topLeft } = shownPlace.current === cursor.place ? ({} as Place) : cursor.place;
+  const returnTo = first ? items.findIndex(({ id }) => id === first.id) : -1;
+  const cursorTop = tops[returnTo < 0 ? cursor.index : returnTo] ?? 0;
+  const isFar = cursorTop < scrolled - MARGIN / 2 || cursorTop > scrolled + innerHeight + MARGIN / 2;
+  const isJump = returnTo >= 0 || (isMoving && isFar);
   const [from, to] = isJump
     ? [cursorTop - innerHeight, cursorTop + innerHeight]
     : [scrolled, Math.max(0, scrolled) + innerHeight];
@@ -64,8 +69,14 @@ export function LongList<Item extends { id: string }>({
     const rows = frame.current?.querySelectorAll<HTMLElement>(".rows > li") ?? [];
     for (const row of rows) heights.set(row.dataset.id ?? "", row.getBoundingClientRect().height);
     shownMoves.current = cursor.moves;
+    shownPlace.current = cursor.place;
+    // The row that was first in the window goes back where it stood, whatever has changed above it.
+    const returned = rows[returnTo - start];
+    if (first && returned) return scrollBy(0, returned.getBoundingClientRect().top - first.top);
+    if (topLeft !== undefined) return scrollTo(0, topLeft);
     if (!isMoving) return;
     const row = rows[cursor.index - start];
+    document.documentElement.style.scrollPaddingTop = `${headsBottom()}px`;
     // Scrolls the whole row into view if it fits, and otherwise at least its summary.
     for (const part of [row, row?.firstElementChild]) part?.scrollIntoView({ block: "nearest" });
     row?.querySelector<HTMLElement>("[aria-expanded]")?.focus({ preventScroll: true });

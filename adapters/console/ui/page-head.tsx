@@ -31,7 +31,7 @@ export function PageHead({ title, tally, asked, children, below }: Props) {
         <h1>{title}</h1>
         <p class="tally">{tally}</p>
         {children}
-        <Button label="Refresh" icon="refresh" onClick={asked.reload} />
+        <Button label="Refresh" icon="refresh" isBusy={asked.isLoading} onClick={asked.reload} />
       </div>
       {below}
     </div>

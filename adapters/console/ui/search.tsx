@@ -17,8 +17,14 @@ export function useLanding(isAnswered: boolean, moveTo: (index: number) => void)
   return () => setLanding(true);
 }
 
+interface Props {
+  q: string;
+  placeholder?: string;
+  onLeave(): void;
+}
+
 /** The box for the address's `q`. */
-export function Search({ q, onLeave }: { q: string; onLeave(): void }) {
+export function Search({ q, placeholder = "Search summary, detail, tool", onLeave }: Props) {
   const field = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState(q);
   const search = () => change({ q: typed }, q ? "replaceState" : undefined);
@@ -44,7 +50,7 @@ export function Search({ q, onLeave }: { q: string; onLeave(): void }) {
         ref={field}
         type="search"
         aria-label="Search"
-        placeholder="Search summary, detail, tool"
+        placeholder={placeholder}
         maxLength={1000}
         value={typed}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { button, expectRows, expectText, needsChromium, openConsole, press } from "../../support/browser.ts";
+import { button, confirm, expectRows, expectText, needsChromium, openConsole, press } from "../../support/browser.ts";
 import { line } from "../../support/home.ts";
 
 needsChromium();
@@ -10,29 +10,23 @@ test("undoing a reopen resolves each signal again with its own reason", async ()
   const { page, home } = await openConsole(lines, { address: "?resolved=true" });
   const reasons = () => home.entries().map((entry) => entry.resolved_at && entry.resolved_reason);
   await press(page, "Control+a", "u");
+  await confirm(page, "Reopen 2 signals?");
   await expect.poll(reasons).toEqual([undefined, undefined, undefined]);
   await press(page, "z");
   await expect.poll(reasons).toEqual(["pinned", "rotated", undefined]);
   await expectText(page.locator(".rows > li").last().locator(".meta"), "resolved");
 });
 
-test("100 signals are muted and brought back as one, and more are refused", async () => {
-  const { page, api } = await openConsole(Array.from({ length: 101 }, (_, at) => line(`Problem ${at}.`)));
+test("any number of signals are muted, and brought back, as one", async () => {
+  const { page, api } = await openConsole(Array.from({ length: 250 }, (_, at) => line(`Problem ${at}.`)));
   const muted = async () => (await api.get("?is=muted&limit=1")).body.total;
-  const selectAll = async () => {
-    await press(page, "Control+a");
-    await expectText(page.locator(".bulk"), "101 selected");
-  };
-  await selectAll();
-  await press(page, "m");
-  await expectText(page.getByRole("status"), "Mute at most 100");
-  expect(await muted()).toBe(0);
-
-  await selectAll();
+  await press(page, "Control+a");
+  await expectText(page.locator(".bulk"), "250 selected");
   await press(page, "j", "x", "m");
-  await expect.poll(muted, { timeout: 80_000, interval: 200 }).toBe(100);
+  await confirm(page, "Mute 249 signals?");
+  await expect.poll(muted).toBe(249);
   await press(page, "z");
-  await expect.poll(muted, { timeout: 80_000, interval: 200 }).toBe(0);
+  await expect.poll(muted).toBe(0);
 });
 
 test("unmuting signals that one text covers says so, and frees every row", async () => {

@@ -56,7 +56,7 @@ async function openHostile() {
     hostile(UNBROKEN, { severity: "major", kind: "model", agent: UNBROKEN }),
     hostile("settled", { ...resolution, issue_url: "javascript:alert(1)" }),
   ];
-  const { page } = await openConsole(lines, { home, config, address: "?resolved=true&sort=severe" });
+  const { page } = await openConsole(lines, { home, config, address: "?resolved=true" });
 
   async function check(view, ...texts) {
     await loaded(page);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import {
   button,
+  confirm,
   expectRows,
   expectText,
   needsChromium,
@@ -92,16 +93,17 @@ test("10,000 signals keep the page small, and can all be resolved and brought ba
   await press(page, "Control+a");
   await expectText(page.locator(".bulk"), "10,000 selected");
   await press(page, "End");
-  const last = await button(page, "Problem 1.").boundingBox();
+  const last = await page.locator(".rows > [aria-current]").boundingBox();
   expect(last.y).toBeGreaterThan(0);
   expect(last.y).toBeLessThan(800);
   expect((await summaries(page)).length).toBeLessThan(60);
 
   await press(page, "e");
+  await confirm(page, "Resolve 10,000 signals?");
   await expectText(page.getByRole("status"), "Resolved 10,000 signals");
   expect(await open()).toBe(0);
   await press(page, "z");
-  await expectText(page.getByRole("status"), "Reopened 10,000 signals");
+  await expectText(page.getByRole("status"), "Reopened 10,000 entries");
   expect(await open()).toBe(10_000);
 });
 

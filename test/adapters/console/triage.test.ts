@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import {
   button,
+  confirm,
   expectRows,
   expectText,
   loaded,
@@ -24,6 +25,8 @@ const [LINT, LINT_WEB, PATH, SHELL, KEY] = [
   "Deploy key expired",
 ];
 const NEWEST_FIRST = [KEY, SHELL, PATH, LINT_WEB, LINT];
+const WORST_FIRST = [KEY, PATH, LINT, SHELL, LINT_WEB];
+const BY_TIME = { address: "?sort=recent" };
 const backlog = () => [
   line(LINT, { agent: "builder" }),
   line(LINT, { agent: "builder" }),
@@ -38,7 +41,10 @@ const expectResolved = (home, expected) =>
   expect.poll(() => resolvedIn(home).map(({ summary }) => summary)).toEqual(expected);
 
 test("a whole triage by mouse", async () => {
-  const { page, home, api } = await openConsole(backlog(), { config: { friction: { issue_repo: "acme/agents" } } });
+  const { page, home, api } = await openConsole(backlog(), {
+    ...BY_TIME,
+    config: { friction: { issue_repo: "acme/agents" } },
+  });
   expect(await summaries(page)).toEqual(NEWEST_FIRST);
   await expectText(page.locator(".tally"), "5 signals · 7 occurrences");
   const lint = page.locator(".rows > li").last();
@@ -92,13 +98,14 @@ test("a whole triage by mouse", async () => {
   await expectRows(page, [KEY, LINT_WEB, LINT]);
   await page.getByLabel("Select all").click();
   await button(page.locator(".bulk"), "Resolve").click();
+  await button(page.getByRole("dialog", { name: "Resolve 3 signals?" }), "Resolve").click();
   await page.getByText("The backlog is clear").waitFor();
   await expect.poll(async () => (await api.get()).body.total).toBe(0);
   expect(await page.evaluate(() => ({ ...localStorage, ...sessionStorage }))).toEqual({ "friction.token": TOKEN });
 });
 
 test("a whole triage by keyboard", async () => {
-  const { page, home } = await openConsole(backlog());
+  const { page, home } = await openConsole(backlog(), BY_TIME);
   const focused = () => page.locator(":focus").textContent();
   await press(page, "e", "j", "j", "j", "k", "Enter");
   expect(await focused()).toBe(SHELL);
@@ -106,7 +113,7 @@ test("a whole triage by keyboard", async () => {
 
   // Undo takes back the resolve just pressed, even before the server has answered it.
   await press(page, "e", "e", "z");
-  await expectText(page.getByRole("status"), `Reopened “${PATH}”`);
+  await expectText(page.getByRole("status"), `Reopened 1 entry in 1 signal: “${PATH}”`);
   await expectResolved(home, [SHELL]);
   await expectRows(page, [KEY, PATH, LINT_WEB, LINT]);
   expect(await focused()).toBe(LINT_WEB);
@@ -123,7 +130,7 @@ test("a whole triage by keyboard", async () => {
   expect(await focused()).toBe(KEY);
   await press(page, "Shift+E");
   await page.keyboard.type("rotated");
-  await press(page, "Enter");
+  await confirm(page, "Resolve 1 signal?");
   await expectResolved(home, [SHELL, KEY]);
   expect(resolvedIn(home)[1].resolved_reason).toBe("rotated");
 
@@ -142,12 +149,14 @@ test("a whole triage by keyboard", async () => {
   await press(page, "v");
   await expectRows(page, NEWEST_FIRST);
   await press(page, "Control+a", "u");
+  await confirm(page, "Reopen 4 signals?");
   await expectResolved(home, []);
 });
 
 test("the address holds every filter and sort", async () => {
   const { page, home, api } = await openConsole(backlog());
   const choose = (label, value) => () => page.getByRole("combobox", { name: label }).selectOption(value);
+  const [{ id }] = (await api.get("?q=vault")).body.items;
   const cases = [
     [() => button(page, "Model").click(), "?kind=model", [PATH]],
     [choose("Severity", "Major"), "?severity=major", [KEY, PATH]],
@@ -155,7 +164,11 @@ test("the address holds every filter and sort", async () => {
     [choose("Agent", "reviewer"), "?agent=reviewer", [PATH, LINT]],
     [choose("Owner", "Operator"), "?owner=operator", [KEY]],
     [choose("Sort", "Most frequent"), "?sort=frequent", [LINT, KEY, PATH, SHELL, LINT_WEB]],
-    [choose("Sort", "Most severe"), "?sort=severe", [KEY, PATH, LINT, SHELL, LINT_WEB]],
+    [choose("Sort", "Most recent"), "?sort=recent", NEWEST_FIRST],
+    [choose("Severity", "Minor"), "?severity=minor", [LINT, SHELL, LINT_WEB]],
+    [() => page.getByRole("searchbox").fill(id), `?q=${id}`, [KEY]],
+    [choose("State", "Resolved"), "?is=resolved", []],
+    [choose("State", "Filed"), "?is=filed", []],
     [() => page.getByRole("searchbox").fill("vault"), "?q=vault", [KEY]],
     [() => page.getByRole("searchbox").fill("run_command"), "?q=run_command", [SHELL]],
     [choose("State", "Muted"), "?is=muted", []],
@@ -165,7 +178,7 @@ test("the address holds every filter and sort", async () => {
     await expectRows(page, expected);
     expect(new URL(page.url()).search).toBe(address);
     await page.goBack();
-    await expectRows(page, NEWEST_FIRST);
+    await expectRows(page, WORST_FIRST);
   }
 
   await page.goto(`${api.url}/?agent=reviewer&q=lint&kind=nonsense`);
@@ -179,7 +192,7 @@ test("the address holds every filter and sort", async () => {
 test("a double click resolves one signal, not the next as well", async () => {
   const { page, home } = await openConsole(backlog());
   await button(rowOf(page, KEY), "Resolve").dblclick();
-  expect(await summaries(page)).toEqual(NEWEST_FIRST.slice(1));
+  expect(await summaries(page)).toEqual(WORST_FIRST.slice(1));
   await expectResolved(home, [KEY]);
 });
 
@@ -188,6 +201,7 @@ test("a resolve that gets no answer brings its row back and says why", async () 
   await page.route("**/resolve", (route) => route.abort());
   await press(page, "j", "e");
   await expectText(page.getByRole("status"), "The server did not answer");
-  await expectRows(page, NEWEST_FIRST);
+  await expectRows(page, WORST_FIRST);
+  await expectText(page.locator(".rows > [aria-current]"), KEY);
   expect((await api.get()).body.total).toBe(5);
 });
