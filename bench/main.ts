@@ -1,9 +1,11 @@
 // `npm run bench [group…]` prints a Markdown table. Each group runs in a process of its own, so none warms another.
+
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { agents } from "./groups/agents.ts";
+import { answers } from "./groups/answers.ts";
 import { busy, overview, resolve, search } from "./groups/commands.ts";
 import { fuzz } from "./groups/fuzz.ts";
 import { growth } from "./groups/growth.ts";
@@ -27,6 +29,7 @@ const GROUPS: Record<string, Group> = {
   memory,
   busy,
   agents,
+  answers,
   scan,
   http,
   themes,

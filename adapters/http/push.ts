@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import type { Hub } from "../../src/hub/hub.ts";
-import { OPERATOR, PUSH_BODY_LIMIT, type PushedLine } from "../../src/hub/protocol.ts";
-import { action, added, changed, greeting, keys, logPage, missing } from "../push/shapes.ts";
+import { MOST_TOLD, OPERATOR, PUSH_BODY_LIMIT, type PushedLine } from "../../src/hub/protocol.ts";
+import { action, added, answersPage, changed, greeting, keys, logPage, missing, told } from "../push/shapes.ts";
 import type { App } from "./app.ts";
 import type { Bearer } from "./auth.ts";
 import { Refusal } from "./errors.ts";
@@ -35,6 +35,12 @@ export async function addPush(app: App, hub: () => Hub): Promise<void> {
 
   const pulling = { ...described("Read the hub's resolves and reopens", logPage), querystring: z.object({ cursor }) };
   app.get("/push/log", { config, schema: pulling }, ({ bearer, query }) => hub().log(machineOf(bearer), query.cursor));
+
+  const heard = z.object({ version: z.string().default(""), told: z.array(told).max(MOST_TOLD).default([]) });
+  const exchanging = { ...described("Take the replies and hints for a machine's agents", answersPage), body: heard };
+  app.post("/push/answers", { config, schema: exchanging }, ({ bearer, body }) =>
+    hub().answers(machineOf(bearer), body.version, body.told),
+  );
 
   await app.register(async (lines: App) => addLines(lines, hub));
 }

@@ -7,6 +7,7 @@ import type { Core } from "../../src/core.ts";
 import { Hub } from "../../src/hub/hub.ts";
 import { MINUTE } from "../../src/text/time.ts";
 import type { PlatformRoute } from "../platform.ts";
+import { addAnswers } from "./answers.ts";
 import type { App } from "./app.ts";
 import { requireTokens } from "./auth.ts";
 import { readJsonBodies } from "./body.ts";
@@ -81,6 +82,7 @@ export async function addRoutes(app: App, options: HttpOptions): Promise<void> {
     addEntries(api, core);
     addEvents(api, core, options.heartbeatMs);
     addCommand(api, chat);
+    addAnswers(api, chat);
     addSettings(api, core);
     await addPush(api, () => (hub ??= new Hub(core)));
   };

@@ -6,7 +6,7 @@ import { HubAway, type Remote } from "../../src/hub/push/remote.ts";
 import { clip } from "../../src/text/clip.ts";
 import { SECOND } from "../../src/text/time.ts";
 import { dispatcherFor, whyUnanswered } from "../network.ts";
-import { added, changed, greeting, logPage, missing } from "./shapes.ts";
+import { added, answersPage, changed, greeting, logPage, missing } from "./shapes.ts";
 
 const TIME_LIMIT = 30 * SECOND;
 
@@ -54,6 +54,7 @@ export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote
       (await call("/entries", added, lines.map(({ id, text }) => `${id}\t${text}`).join("\n"))).added,
     triage: async (cursor, actions) => (await call("/log", changed, { cursor, actions })).changed,
     log: (cursor) => call(`/log?cursor=${encodeURIComponent(cursor)}`, logPage),
+    answers: (version, told) => call("/answers", answersPage, { version, told }),
   };
 }
 

@@ -12,6 +12,7 @@ export const greeting = z.object({
   machine: z.string(),
   follows: z.array(z.string()),
   onward: z.array(z.string()).default([]),
+  answers: z.boolean().default(false),
 });
 export const missing = z.object({ missing: keys });
 export const added = z.object({ added: z.int() });
@@ -21,4 +22,26 @@ export const logPage = z.object({
   cursor: z.string(),
   more: z.boolean(),
   restarted: z.boolean().describe("The cursor was not of this log, so the page is its first"),
+});
+
+const name = z.string().max(1024);
+const telling = z.object({ answer: name, run: name, to: z.array(name).optional(), session: name.optional() });
+export const told = telling.extend({ type: z.enum(["delivered", "shown"]), id: name, by: name });
+
+const [text, texts] = [z.string(), z.array(z.string())];
+const written = z.object({ id: text, time: z.number(), by: text, text, signals: texts });
+const author = z.object({
+  ...{ agent: text, repo: text, workspace: text, sentBy: text, pushedBy: text, isAnonymous: z.boolean() },
+  ledger: z.object({ role: z.enum(["own", "vents", "other"]), location: text }),
+});
+const addressee = z.object({ id: text, author, sessions: texts, signal: text, summary: text, reportedAt: z.number() });
+export const answersPage = z.object({
+  version: text,
+  standing: z
+    .object({
+      replies: z.array(written.extend({ to: z.array(addressee), resolvedAt: text.optional(), told: z.array(telling) })),
+      hints: z.array(written.extend({ when: text.optional(), wordings: texts, apart: texts.optional() })),
+    })
+    .optional()
+    .describe("Absent if the machine has this version"),
 });

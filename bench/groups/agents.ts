@@ -21,7 +21,7 @@ const START = { hook_event_name: "SessionStart", source: "startup" };
 export const bareNode = () => spawnSync(process.execPath, ["-e", "0"], { env: {} });
 
 /** Each run has a workspace and a session of its own, so that no limit or earlier answer cuts it short. */
-async function beside(
+export async function beside(
   what: string,
   within: number,
   site: Site,

@@ -11,6 +11,15 @@ const shell = (command: string, suggest: string, line: string): Report => ({
   suggest,
 });
 
+export const QUESTION = {
+  message: "May I delete the old invoices bucket? Its migration is done.",
+  owner: "operator",
+} as const;
+
+export const RECURRING: Report = {
+  summary: "Chromium is missing from the sandbox image, so the browser tests can't start",
+};
+
 /** Made-up friction, each with how often it has happened. */
 const BACKLOG: [Report, number][] = [
   [
@@ -86,7 +95,7 @@ const BACKLOG: [Report, number][] = [
     },
     5,
   ],
-  [{ summary: "Chromium is missing from the sandbox image, so the browser tests can't start" }, 1],
+  [RECURRING, 1],
   [
     {
       summary: "edited a generated file instead of its template",
@@ -108,12 +117,6 @@ const BACKLOG: [Report, number][] = [
 ];
 
 const NEWS: Report[] = [
-  {
-    summary: "need approval to delete the old invoices bucket",
-    detail: "The migration is done and verified; deleting needs a human.",
-    owner: "operator",
-    agent: "billing",
-  },
   {
     summary: "tool 'create_pull_request' raised PermissionError",
     detail: '{"base":"main"}',
@@ -145,7 +148,7 @@ export function history(now: number): { report: Report; time: number }[] {
 
 /** The entry that arrives `count`-th: mostly familiar noise, and now and then something that raises an alert. */
 export function arrival(count: number): Report {
-  const news = count % 6 === 1 ? NEWS[Math.floor(count / 6)] : undefined;
-  const noise = BACKLOG.filter(([{ severity, owner }]) => severity !== "major" && owner !== "operator");
+  const news = count % 6 === 5 ? NEWS[Math.floor(count / 6)] : undefined;
+  const noise = BACKLOG.filter(([one]) => one.severity !== "major" && one.owner !== "operator" && one !== RECURRING);
   return news ?? { ...(noise[count % noise.length] as [Report, number])[0], agent: AGENTS[count % AGENTS.length] };
 }

@@ -5,6 +5,7 @@ import { pathsFrom } from "../../src/config/paths.ts";
 import { frictionLine } from "../../src/ledger/compose.ts";
 import { appendLines } from "../../src/ledger/jsonl/append.ts";
 import { SECOND } from "../../src/text/time.ts";
+import { demoAgents } from "./demo-agents.ts";
 import { arrival, history } from "./demo-reports.ts";
 import { serve } from "./serve.ts";
 import type { Part } from "./server.ts";
@@ -38,7 +39,7 @@ export async function demo(userEnv: NodeJS.ProcessEnv, flags: { chat?: boolean }
         .map(({ report, time }) => `${frictionLine(report, time)}\n`)
         .join(""),
     );
-    return await serve({ env, paths }, flags, [keepArriving]);
+    return await serve({ env, paths }, flags, [keepArriving, demoAgents]);
   } finally {
     rmSync(home, { recursive: true, force: true });
   }

@@ -4,16 +4,19 @@ import { randomId } from "../ledger/compose.ts";
 import type { Key } from "../ledger/entry.ts";
 import { identify, NotAnEntry } from "../ledger/new-lines.ts";
 import { actionsFor } from "./actions.ts";
+import { exchangeAnswers } from "./answers.ts";
 import { apply } from "./apply.ts";
 import { HubEntries } from "./hub-entries.ts";
 import {
   type Action,
+  type AnswersPage,
   fingerprintOf,
   type Greeting,
   HUB_ID,
   type LogPage,
   onwardOf,
   type PushedLine,
+  type Told,
 } from "./protocol.ts";
 import { linesToStore } from "./pushed-line.ts";
 import { TriageLog } from "./triage-log.ts";
@@ -36,6 +39,7 @@ export class Hub {
       machine,
       follows: [...new Set([own, ...backlog.ledgers])].map(({ location }) => fingerprintOf(id, location)),
       onward: await state.read(onwardOf(own.location)),
+      answers: true,
     };
   }
 
@@ -84,6 +88,10 @@ export class Hub {
 
   log(machine: string, cursor: string): Promise<LogPage> {
     return this.#logOf(machine).page(cursor);
+  }
+
+  answers(machine: string, version: string, told: readonly Told[]): Promise<AnswersPage> {
+    return exchangeAnswers(this.#core, machine, version, told);
   }
 
   close(): void {

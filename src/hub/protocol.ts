@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import type { Standing, Telling } from "../answers/answer.ts";
 import { type Key, LINE_LIMIT, type Stamp } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
 import type { StateDocument } from "../state/state.ts";
@@ -18,6 +19,8 @@ export interface Greeting {
   follows: string[];
   /** The fingerprints of the hubs that its own ledger has been pushed on to, directly or through others. */
   onward: string[];
+  /** It has replies and hints to give, as hubs from 0.3.0 do. */
+  answers: boolean;
 }
 
 /** A resolve of some entries, or a reopen of those that carry this stamp. */
@@ -33,6 +36,17 @@ export interface LogPage {
   more: boolean;
   /** The cursor that was sent is not of this log, so the page is its first. */
   restarted: boolean;
+}
+
+/** That one of a machine's agents was told one of the hub's answers. */
+export type Told = Telling & { type: "delivered" | "shown"; id: string; by: string };
+
+export const MOST_TOLD = 1000;
+
+export interface AnswersPage {
+  version: string;
+  /** Absent if the machine has this version. */
+  standing?: Standing;
 }
 
 /** One line of a batch. `id` tells it from the machine's other entries; the operator's may go without. */

@@ -113,6 +113,17 @@ it.each([
   expect(stdout.split("Global Options:")[1].match(/--\w+/g).join(" ")).toBe(options);
 });
 
+it("shows in the demo an agent that waits for a reply, and one that takes a hint", async () => {
+  const home = makeHome();
+  const demo = start(home, ["demo", "--chat"], { env: { TMPDIR: home.dir } });
+  await expect.poll(() => demo.stdout, { timeout: 30_000 }).toContain("Needs a human");
+  for (const [, command] of demo.stdout.matchAll(/[Tt]ry: (.*)/g)) demo.child.stdin.write(`${command}\n`);
+  await expect.poll(() => demo.stdout).toMatch(/billing stops waiting.*\n.*\n.*Reply: Go ahead/);
+  await expect.poll(() => demo.stdout, { timeout: 30_000 }).toMatch(/builder hits it once.*\n.*Hint: Run the browser/);
+  demo.child.stdin.end();
+  expect(await demo.exited).toBe(0);
+});
+
 it("runs a demo that touches nothing of the user's and clears up after itself", async () => {
   const home = makeHome({ SLACK_BOT_TOKEN: "unused" });
   put(home.path("tmp/keep"), "");

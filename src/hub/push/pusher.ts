@@ -1,14 +1,16 @@
 import { LiveConfig } from "../../config/live.ts";
 import type { Paths } from "../../config/paths.ts";
+import { messageOf } from "../../errors.ts";
 import { fileHistory } from "../../history/file-history.ts";
 import { History } from "../../history/history.ts";
 import type { Log } from "../../log.ts";
 import type { State } from "../../state/state.ts";
 import type { Clock } from "../../text/time.ts";
 import { type Greeting, HUB_ID } from "../protocol.ts";
+import { AnswerSync } from "./answer-sync.ts";
 import { CircleGuard } from "./circle.ts";
 import { type LocalEntry, LocalLedgers } from "./local-ledgers.ts";
-import type { Remote } from "./remote.ts";
+import { HubAway, type Remote } from "./remote.ts";
 import { sendEntries } from "./send-entries.ts";
 import { sourcesFor } from "./sources.ts";
 import { type Exchanged, StampSync } from "./stamp-sync.ts";
@@ -44,6 +46,7 @@ interface Session {
   local: LocalLedgers;
   stamps: StampSync;
   circle: CircleGuard;
+  answers: AnswerSync;
 }
 
 /** Brings a hub and this machine into step, a round at a time. A round that fails is safe to run again. */
@@ -53,6 +56,7 @@ export class Pusher {
   #session: Session | undefined;
   /** Also by rounds that then failed. */
   #added = 0;
+  #lastProblem = "";
 
   private constructor(options: PusherOptions, config: LiveConfig) {
     [this.#options, this.#config] = [options, config];
@@ -64,7 +68,7 @@ export class Pusher {
 
   async round(): Promise<Pushed> {
     this.#session ??= await this.#begin();
-    const { greeting, hubId, local, stamps, circle } = this.#session;
+    const { greeting, hubId, local, stamps, circle, answers } = this.#session;
     const { remote, paths, hostname, log, isForAgent, onProgress } = this.#options;
     await this.#config.refresh();
     await local.refresh(sourcesFor(greeting, { paths, settings: this.#config.settings, hostname, hubId }));
@@ -84,6 +88,7 @@ export class Pusher {
       if (!exchanged) local.doubtAll();
     }
     if (!exchanged) return this.round();
+    if (greeting.answers) await answers.exchange().catch((error) => this.#goWithoutAnswers(error));
     const healths = local.sources.map(({ location, store }) => ({ location, ...store.health() }));
     const unread = [...healths.map(({ error }) => error), this.#config.problem].flatMap((error) => error ?? []);
     const skipped = healths.flatMap(({ location, skippedCount }) => (skippedCount ? [[location, skippedCount]] : []));
@@ -97,6 +102,14 @@ export class Pusher {
     await this.#session?.local.close();
   }
 
+  /** A state folder that can't be written must not keep entries from the hub. */
+  #goWithoutAnswers(error: unknown): void {
+    if (error instanceof HubAway) throw error;
+    const problem = `Agents here won't get the hub's replies and hints. ${messageOf(error)}`;
+    if (problem !== this.#lastProblem) this.#options.log.warn(problem);
+    this.#lastProblem = problem;
+  }
+
   async #begin(): Promise<Session> {
     const { remote, paths, state, clock, log } = this.#options;
     const greeting = await remote.greet();
@@ -106,6 +119,7 @@ export class Pusher {
     await stamps.load();
     const hubId = await state.read(HUB_ID);
     const local = new LocalLedgers(greeting.machine, { clock, log, state: paths.state });
-    return { greeting, hubId, local, stamps, circle: new CircleGuard(remote, state, paths.ledger) };
+    const answers = new AnswerSync(remote, state, paths.state, clock);
+    return { greeting, hubId, local, stamps, answers, circle: new CircleGuard(remote, state, paths.ledger) };
   }
 }

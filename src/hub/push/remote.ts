@@ -1,6 +1,6 @@
 import { FrictionError } from "../../errors.ts";
 import type { Key } from "../../ledger/entry.ts";
-import type { Action, Greeting, LogPage, PushedLine } from "../protocol.ts";
+import type { Action, AnswersPage, Greeting, LogPage, PushedLine, Told } from "../protocol.ts";
 
 /** A hub, as one machine sees it. Every call is safe to repeat. */
 export interface Remote {
@@ -10,6 +10,7 @@ export interface Remote {
   add(lines: PushedLine[]): Promise<number>;
   triage(cursor: string, actions: Action[]): Promise<number>;
   log(cursor: string): Promise<LogPage>;
+  answers(version: string, told: Told[]): Promise<AnswersPage>;
 }
 
 /** A failure that may pass by itself. */

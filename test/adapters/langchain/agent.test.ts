@@ -4,7 +4,7 @@ import { AIMessage, createAgent, fakeModel, tool, toolRetryMiddleware } from "la
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { frictionMiddleware, frictionTools } from "../../../adapters/langchain/index.ts";
-import { memoryLog } from "../../support/core.ts";
+import { memoryLog, openProduct } from "../../support/core.ts";
 import { line, makeHome } from "../../support/home.ts";
 
 const define = (name, run) => tool(run, { name, description: name, schema: z.object({ command: z.string() }) });
@@ -120,4 +120,21 @@ test("the tools record, review, resolve and vent", async () => {
   const { outcome } = await run(calls, [], frictionTools(options));
   expect(outcome.seen.at(-2)[1]).toMatch(/^2 signals\. Entries: harness=1 model=1/);
   expect(frictionTools({ ...options, readOnly: true }).map(({ name }) => name)).toEqual(["friction_review"]);
+});
+
+test("it passes on a reply at the start of a run or in its middle, and a hint after a failure, once each", async () => {
+  const { home, options } = setUp();
+  home.append(line("Which region?", { agent: "shop", session_id: "thread-1" }));
+  const { say, view } = await openProduct(home);
+  const id = view.shortId(view.signals()[0]);
+  await say(`reply ${id} Ireland`);
+  await say(`hint ${id} Pass a type. when:"TypeError: no"`);
+  const tools = [...TOOLS, define("slow", () => say(`reply ${id} No, Ohio`).then(() => "ok"))];
+  const calls = ["slow", "task", "task"].map((name) => [name, { command: "type" }]);
+  const { outcome } = await run(calls, [frictionMiddleware(options)], tools);
+  expect(outcome.seen.flatMap(([type, text]) => text.match(/⟧.*/g)?.map((said) => type + said) ?? [])).toEqual([
+    "human⟧ Reply: Ireland",
+    "tool⟧ Reply: No, Ohio",
+    "tool⟧ Hint: Pass a type.",
+  ]);
 });

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { openFriction } from "../../../adapters/library/index.ts";
+import { openProduct } from "../../support/core.ts";
 import { line, makeHome } from "../../support/home.ts";
 import { launch } from "../../support/process.ts";
 
@@ -51,4 +52,15 @@ test("a program that uses the built library exits without closing it", async () 
     "resolved frictionMiddleware,frictionTools\n",
     "",
   ]);
+});
+
+test("it waits for a reply, takes later ones once, and merges", async () => {
+  const { home, friction } = await open();
+  const { id, outcome } = await friction.vent("Which region is the bucket in?", "operator", { waitSeconds: 0.01 });
+  expect(outcome).toBe("timed-out");
+  await (await openProduct(home)).say(`reply ${id} Ireland`);
+  expect([await friction.replies(), await friction.replies()]).toEqual([[expect.stringContaining("Ireland")], []]);
+  const again = await friction.record({ summary: "The bucket's region is not documented" });
+  expect(again.similar).toMatchObject([{ id }]);
+  expect(await friction.merge(again.id, id)).toEqual({ outcome: "merged", hints: [] });
 });

@@ -1,6 +1,9 @@
-import { rmSync } from "node:fs";
-import { expect, it } from "vitest";
+import { readFileSync, rmSync } from "node:fs";
+import { expect, it, vi } from "vitest";
+import { historyPath } from "../../../src/history/file-history.ts";
 import { line, put, replace } from "../../support/home.ts";
+import { friction, start } from "../../support/process.ts";
+import { failure } from "../answers/rig.ts";
 import { machine, proxyTo, startHub, TOKEN } from "./rig.ts";
 
 /** What a push does on either store. `newDatabase` gives a URL, or nothing for a hub on files. */
@@ -10,9 +13,42 @@ export function pushContract(newDatabase) {
     const token = await hub.pushToken("ci");
     const proxy = await proxyTo(hub.url);
     const agent = machine(proxy.url, token);
-    agent.append(...lines);
+    if (lines.length > 0) agent.append(...lines);
     return { hub, token, proxy, agent };
   }
+
+  it("carries replies and hints to a machine's agents, and back that they were told", async () => {
+    const { hub, token, agent } = await hubAndMachine();
+    const other = machine(hub.url, await hub.pushToken("laptop"));
+    const asApp = { env: { FRICTION_AGENT: "app", CC_SESSION_ID: "s1" } };
+    const waiting = start(agent, ["vent", "--wait", "--resolution-owner", "operator", "Which region?"], asApp);
+    const [, id] = await vi.waitUntil(() => /reply to (\w+)/.exec(waiting.stderr), { timeout: 20_000 });
+    await agent.push();
+    expect((await hub.post("/reply", { id, text: "Ireland" })).body).toMatchObject({
+      agents: ["app"],
+      status: "waiting",
+    });
+    await hub.post("/hint", { id, text: "See REGIONS.md", when: "no region" });
+    await Promise.all([agent.push(), other.push()]);
+    expect([await waiting.exited, waiting.stdout]).toEqual([0, expect.stringContaining("Reply: Ireland")]);
+
+    async function hook(home, session_id) {
+      const input = JSON.stringify({ ...failure("deploy", "Exit code 1\nno region"), session_id });
+      return (await friction(home, ["hook", "claude-code"], { ...asApp, input })).stdout;
+    }
+    expect(await hook(other, "s1")).toMatch(/"additionalContext":"⟦OPERATOR⟧ Hint: See REGIONS.md"/);
+    expect(readFileSync(historyPath(other.paths.state), "utf8")).not.toMatch(/Ireland|Which/);
+    await Promise.all([agent.push(), other.push()]);
+    rmSync(`${other.paths.state}/tellings-sent.json`);
+    await other.push();
+    expect((await hub.cli("queue")).stdout).toContain("reply delivered");
+    expect((await hub.get("/hints")).body.items).toMatchObject([{ id, shown: 1 }]);
+
+    await hub.post("/unhint", { id });
+    const container = machine(hub.url, token);
+    await Promise.all([container.push(), other.push()]);
+    expect([await hook(other, "s2"), await hook(container, "s1")]).toEqual(["", ""]);
+  });
 
   it("adds nothing twice, and keeps identical lines apart", async () => {
     const [twin, named] = [line("twin"), line("named", { entry_id: "one" })];

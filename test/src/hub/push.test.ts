@@ -62,7 +62,7 @@ describe("friction push", () => {
     expect(Math.max(...proxy.requests.splice(0).map(({ body }) => body.length))).toBeLessThan(1e6);
 
     expect(JSON.parse((await agent.cli("push", "--json")).stdout)).toMatchObject({ entries: 12_000, added: 0 });
-    expect(proxy.requests.map(({ route }) => route)).toEqual(["GET ", "POST /missing", "GET /log"]);
+    expect(proxy.requests.map(({ route }) => route)).toEqual(["GET ", "POST /missing", "GET /log", "POST /answers"]);
     expect(await hub.counts()).toEqual({ twin: 12_000 });
   });
 
