@@ -24,7 +24,7 @@ export function afterHearing(old: AlertRecord | undefined, heard: Heard, isLive:
   if (content && !(news && needsHuman(news) && !needsHuman(content))) {
     news = { ...content, count: news?.count ?? grown(), heardAt: at, attempt: news?.attempt };
   }
-  return { news, post, replaced: old?.replaced, touchedAt: at };
+  return { news, post, replaced: old?.replaced, covered: content ? undefined : old?.covered, touchedAt: at };
 }
 
 /** What came under a mute counts as shown, so that nothing is sent when the mute ends. */
@@ -57,7 +57,7 @@ export function afterPosting(record: AlertRecord, sent: News, post: Posted, canE
 /** The post as an edit leaves it. */
 export function editedPost({ news, post }: AlertRecord, due: Due & { action: "edit" }, now: number): Posted {
   const old = post as Posted;
-  const edited = { ...old, count: old.tally, edits: old.edits + 1 };
+  const edited = { ...old, count: old.tally, edits: old.edits + 1, lacksTheme: undefined };
   if (due.why === "resolved")
     return { ...edited, state: "resolved", resolution: due.resolution, reopenedBy: undefined };
   if (due.why === "replied") return { ...edited, replyNote: due.replyNote };

@@ -48,7 +48,7 @@ export function decide(signal: SignalStatus, record: AlertRecord, settings: Sett
   }
   if (!post || post.state === "resolved" || signal.muted) return { action: "none", why: "up-to-date" };
 
-  const hasRepeated = news !== undefined || post.tally > post.count;
+  const hasRepeated = news !== undefined || post.tally !== post.count || post.lacksTheme === "known";
   const until = post.postId ? post.countedAt + COUNT_EVERY : now;
   if (hasRepeated && now >= until) return { action: "edit", why: "repeated" };
   const milestone = MILESTONES.find((count) => post.repliedAt < count && count <= post.tally);

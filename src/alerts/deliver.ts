@@ -6,20 +6,31 @@ import { SECOND } from "../text/time.ts";
 import { within } from "../within.ts";
 import { afterEditing, afterPosting, editedPost, livePost, newPost } from "./advance.ts";
 import type { Due } from "./decide.ts";
-import { alertMessage, milestoneMessage, replacedMessage, stormMessage, type Wording } from "./message.ts";
+import {
+  alertMessage,
+  milestoneMessage,
+  replacedMessage,
+  stormMessage,
+  surgeMessage,
+  type Wording,
+} from "./message.ts";
 import type { Delivery, Notifier } from "./notifier.ts";
 import { FLOOD_POSTS, newsOf, type Plan, type Quota, quotaOf, stormGroup, type Task, type Traffic } from "./plan.ts";
-import type { AlertRecord, Attempt, Posted, PostReason, Storm } from "./record.ts";
+import type { AlertRecord, Attempt, Posted, PostReason, Storm, Surge } from "./record.ts";
 import type { Destination } from "./routing.ts";
 import type { AlertStore } from "./store.ts";
 import { joined, oldestFirst, STORM_EDIT_EVERY, STORMS_KEPT, updateStorms } from "./storms.ts";
+import { themeNote } from "./theme-note.ts";
 
 /** A state that has stalled must not silence alerts, so a post waits no longer than this to be stored. */
 const SAVE_WITHIN = 2 * SECOND;
 
+/** Placing a new signal takes far less. If grouping is behind, the alert goes without its theme. */
+const THEME_WITHIN = 50;
+
 /** Makes one request to a destination, and writes what came of it into the records. */
 export class Deliverer {
-  readonly recent: Traffic["recent"] = { alerts: [], calls: [], replies: [] };
+  readonly recent: Traffic["recent"] = { alerts: [], calls: [], replies: [], surges: [] };
   readonly canEdit: boolean;
   readonly storms: Map<string, Storm>;
   readonly #core: Core;
@@ -34,6 +45,7 @@ export class Deliverer {
   send(notifier: Notifier, next: Exclude<Plan, { send: "nothing" }>): Promise<Delivery> {
     if (next.send === "folded") return this.#postFolded(notifier, next.tasks, next.storm);
     if (next.send === "storm-edit") return this.#editStorm(notifier, next.storm);
+    if (next.send === "surge") return this.#postSurge(notifier, next.surge);
     const { task } = next;
     if (task.due.action === "post") return this.#post(notifier, task, task.due.why);
     if (task.due.action === "reply") return this.#reply(notifier, task, task.due.milestone);
@@ -51,7 +63,7 @@ export class Deliverer {
   async #post(notifier: Notifier, task: Task, reason: PostReason): Promise<Delivery> {
     const news = newsOf(task);
     const key = news.attempt?.key ?? this.#keyOf(task, "post");
-    const post = newPost(task.record, reason, this.#core.clock());
+    const post = await this.#withTheme(newPost(task.record, reason, this.#core.clock()));
     const delivery = await this.#attempt([task], { key }, () =>
       notifier.post(this.#to.channel, { ...alertMessage(post, this.#wording()), key }),
     );
@@ -96,6 +108,25 @@ export class Deliverer {
     return { status: "delivered", postId: key };
   }
 
+  async #withTheme(post: Posted): Promise<Posted> {
+    const isGrouped = await within(
+      THEME_WITHIN,
+      this.#core.themes.readySoon().catch(() => false),
+    );
+    if (!isGrouped) return { ...post, lacksTheme: post.theme ? undefined : "awaited" };
+    return { ...post, theme: themeNote(this.#core, post.id, this.#to) ?? post.theme };
+  }
+
+  async #postSurge(notifier: Notifier, surge: Surge): Promise<Delivery> {
+    const key = this.#key("surge", surge.entry.key);
+    await within(SAVE_WITHIN, this.#store.save());
+    const delivery = await notifier.post(this.#to.channel, { ...surgeMessage(surge, this.#wording()), key });
+    if (delivery.status !== "delivered") return delivery;
+    this.#store.surges(this.#to.id).delete(surge.id);
+    this.#count("surges", 1);
+    return delivery;
+  }
+
   async #editStorm(notifier: Notifier, storm: Storm): Promise<Delivery> {
     const message = { ...stormMessage(storm, this.#wording()), key: storm.key };
     const delivery = await notifier.edit(this.#to.channel, storm.postId, message);
@@ -111,7 +142,7 @@ export class Deliverer {
   }
 
   async #edit(notifier: Notifier, task: Task, due: Due & { action: "edit" }): Promise<Delivery> {
-    const post = editedPost(task.record, due, this.#core.clock());
+    const post = await this.#withTheme(editedPost(task.record, due, this.#core.clock()));
     const undone = due.why === "reopened" ? task.record.post?.resolution : undefined;
     if (undone) post.reopenedBy = await reopenerOf(this.#core.history, task.id, undone);
     const key = this.#key(post.postId, post.edits, post.state, post.count);

@@ -8,9 +8,12 @@ import { maskedStart } from "../text/secrets.ts";
 import { type Dedup, mayBeMajor } from "./dedup.ts";
 import type { DestinationQueue } from "./queue.ts";
 import { type Content, needsHuman } from "./record.ts";
-import type { Destination } from "./routing.ts";
+import { type Destination, type Traits, traitsOf } from "./routing.ts";
+import type { Found } from "./surges.ts";
+import { themeNote } from "./theme-note.ts";
 
 const NAME_LIMIT = 80;
+const AGENTS_NAMED = 5;
 
 /** An entry that has come into the backlog. */
 export interface Arrived {
@@ -50,7 +53,7 @@ export async function arrivedMeanwhile(core: Core, dedup: Dedup, wasDamaged: boo
 
 export interface Dispatch {
   queues: Map<string, DestinationQueue>;
-  route(content: Content): Destination[];
+  route(traits: Traits): Destination[];
 }
 
 /** Gives each destination its news, once for each signal, and then marks the entries as seen. */
@@ -82,7 +85,22 @@ export function dispatch(core: Core, arrived: Arrived[], dedup: Dedup, { queues,
   }
 }
 
-function contentOf({ settings, backlog }: Core, { occurrence, entry }: Arrived): Content {
+/** Gives a surge to each destination that a route would send any of its entries to. */
+export function dispatchSurge(core: Core, { entries, agents, usual }: Found, { queues, route }: Dispatch): void {
+  const newest = new Map<string, { occurrence: Occurrence; mention: string | undefined }>();
+  for (const occurrence of entries) {
+    for (const { id, mention } of route(traitsOf(occurrence))) newest.set(id, { occurrence, mention });
+  }
+  const figures = { count: entries.length, agentCount: agents.length, usual: Math.round(10 * usual) / 10 };
+  const named = agents.slice(0, AGENTS_NAMED).map((name) => clip(name, NAME_LIMIT));
+  for (const [id, { occurrence, mention }] of newest) {
+    const theme = themeNote(core, occurrence.subject.id, { id });
+    if (theme)
+      queues.get(id)?.hearSurge({ ...contentOf(core, { occurrence }), ...figures, agents: named, theme, mention });
+  }
+}
+
+function contentOf({ settings, backlog }: Core, { occurrence, entry }: Pick<Arrived, "occurrence" | "entry">): Content {
   const { subject, origin, key, time } = occurrence;
   return {
     id: subject.id,

@@ -1,10 +1,11 @@
+import type { Resolution } from "../backlog/signal.ts";
 import type { Settings } from "../config/schema.ts";
 import { type Action, actions, code, heading, note, type Row, reply, rows, text } from "../reply.ts";
 import { clip } from "../text/clip.ts";
 import { formatTime, showTime } from "../text/time.ts";
 import { number, plural } from "../text/words.ts";
 import type { Post } from "./notifier.ts";
-import { type Content, needsHuman, type Posted, type Storm } from "./record.ts";
+import { type Content, needsHuman, type Posted, type Storm, type Surge, type ThemeNote } from "./record.ts";
 
 export interface Wording {
   settings: Settings;
@@ -19,11 +20,15 @@ export type Message = Omit<Post, "key">;
 export function alertMessage(post: Posted, wording: Wording): Message {
   const { id, state, resolution, prior } = post;
   const title = titleOf(post);
-  const resolve = state === "resolved" ? resolution : post.reason === "regression" ? prior : undefined;
-  const resolved =
-    resolve &&
-    `${state === "resolved" ? "Resolved" : "It had been resolved"}${resolve.by && ` by ${resolve.by}`}` +
-      `${resolve.time ? ` on ${showTime(resolve.time)}` : ""}${resolve.reason && `: ${clip(resolve.reason, 300)}`}`;
+  const back = backOf(post);
+  const resolve = state === "resolved" ? resolution : post.reason === "regression" ? prior : back?.resolution;
+  const what =
+    state === "resolved"
+      ? "Resolved"
+      : back
+        ? `Looks like a regression of “${back.of}”, resolved`
+        : "It had been resolved";
+  const resolved = resolve && `${what}${whoAndWhy(resolve)}`;
   const details = { label: "Details", command: `show ${id}` };
   const buttons: Action[] =
     state === "resolved"
@@ -41,7 +46,10 @@ export function alertMessage(post: Posted, wording: Wording): Message {
     ...dataOf(post, wording),
     detail,
     state,
-    reason: post.reason,
+    reason: back && post.reason === "new" ? "regression" : post.reason,
+    signals: post.signals ?? 1,
+    ...themeData(post.theme),
+    regression_of: back?.of ?? "",
     resolved_at: resolve?.at ?? "",
     resolved_by: resolve?.by ?? "",
     resolved_reason: resolve?.reason ?? "",
@@ -51,6 +59,7 @@ export function alertMessage(post: Posted, wording: Wording): Message {
   const blocks = [
     heading(title),
     rows([rowOf(post, wording)]),
+    post.theme?.isAlone === false && note(themeLine(post.theme)),
     resolved && note(resolved),
     post.reopenedBy && note(`Reopened by ${post.reopenedBy}`),
     state !== "resolved" && post.replyNote && note(post.replyNote),
@@ -64,16 +73,60 @@ export function alertMessage(post: Posted, wording: Wording): Message {
   };
 }
 
-/** What a post becomes once a newer one stands for its signal. */
+/** The resolve of its theme, for a signal that is back in other words than those that were resolved. */
+const backOf = ({ theme, reason, state }: Posted) =>
+  reason === "regression" || state === "resolved" ? undefined : theme?.back;
+
+const whoAndWhy = ({ by, time, reason }: Resolution) =>
+  `${by && ` by ${by}`}${time ? ` on ${showTime(time)}` : ""}${reason && `: ${clip(reason, 300)}`}`;
+
+const themeLine = ({ id, label, reports }: ThemeNote) => `Theme ${id}: ${label} (${plural(reports, "report")})`;
+
+function themeData(theme: ThemeNote | undefined) {
+  return { theme_id: theme?.id ?? "", theme: theme?.label ?? "", theme_count: theme?.reports ?? 0 };
+}
+
+/** What a post becomes once another stands for its signal. */
 export function replacedMessage(post: Posted, wording: Wording): Message {
-  const title = "⤵️ Posted again";
+  const into = post.mergedInto && wording.shortId(post.mergedInto);
+  const title = into ? "🔗 Merged" : "⤵️ Posted again";
   const blocks = [
     heading(title),
     rows([rowOf(post, wording)]),
-    note("A later message in this channel shows how it stands."),
+    note(
+      into
+        ? `It was merged with ${into}, whose alert counts it.`
+        : "A later message in this channel shows how it stands.",
+    ),
     actions({ label: "Details", command: `show ${post.id}` }),
   ];
-  return { message: reply("done", blocks), preview: `${title}: ${post.summary}` };
+  const data = into ? payload("merged", { ...dataOf(post, wording), merged_into: into }, wording) : undefined;
+  return { message: reply("done", blocks, data), preview: `${title}: ${post.summary}` };
+}
+
+export function surgeMessage(surge: Surge, wording: Wording): Message {
+  const { theme, count, agents, agentCount, usual, mention } = surge;
+  const title = "📈 Surge of minor friction";
+  const figures = `${plural(count, "entry", "entries")} from ${plural(agentCount, "agent")} in the last hour`;
+  const others = agentCount > agents.length ? ` and ${number(agentCount - agents.length)} more` : "";
+  const blocks = [
+    heading(title),
+    rows([{ id: theme.id, severity: "minor", count, title: theme.label, notes: [agents.join(", ") + others] }]),
+    note(`${figures}. Its usual rate is ${usual > 0 ? usual : "under 0.1"} an hour.`),
+    theme.back && note(`Looks like a regression of “${theme.back.of}”, resolved${whoAndWhy(theme.back.resolution)}`),
+    actions(
+      { label: "Details", command: `show ${theme.id}` },
+      { label: "Resolve theme", command: `resolve id:${theme.id}` },
+      { label: "File issue", command: `file ${theme.id}` },
+      ...consoleLink(wording),
+    ),
+  ];
+  const data = { ...themeData(theme), count, agents: agentCount, usual_per_hour: usual };
+  return {
+    message: reply("done", blocks, payload("surge", data, wording)),
+    preview: `${title}: ${theme.label}`,
+    mention,
+  };
 }
 
 export function milestoneMessage(post: Posted, milestone: number, wording: Wording): Message {
@@ -130,18 +183,19 @@ function titleOf(post: Posted): string {
     needsHuman(post) && "Needs a human",
     post.state === "reopened" && "Reopened",
     post.reason === "regression" && "Regression",
+    backOf(post) && "Looks like a regression",
     post.reason === "persists" && "Still happening",
   ];
   return `${needsHuman(post) ? "🙋" : "🚨"} ${marks.filter(Boolean).join(" · ") || "Major friction"}`;
 }
 
-function rowOf({ id, summary, count, agent, agentLabel, tool }: Content, { shortId }: Wording): Row {
+function rowOf({ id, summary, count, agent, agentLabel, tool, signals }: Content, { shortId }: Wording): Row {
   return {
     id: shortId(id),
     severity: "major",
     count,
     title: summary,
-    notes: [agentLabel ?? agent, tool].filter(Boolean),
+    notes: [agentLabel ?? agent, tool, signals ? `${number(signals)} merged signals` : ""].filter(Boolean),
   };
 }
 

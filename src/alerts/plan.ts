@@ -1,6 +1,6 @@
 import { MINUTE, SECOND } from "../text/time.ts";
 import type { Due } from "./decide.ts";
-import { type AlertRecord, type Content, type News, needsHuman, type Storm } from "./record.ts";
+import { type AlertRecord, type Content, type News, needsHuman, type Storm, type Surge } from "./record.ts";
 import { STORM_EDIT_EVERY } from "./storms.ts";
 
 export const FLOOD_POSTS = 5;
@@ -18,7 +18,7 @@ export interface Task {
 }
 
 /** Each quota is five posts of its own, so that a storm never crowds out a call for a human. */
-export type Quota = "alerts" | "calls" | "replies";
+export type Quota = "alerts" | "calls" | "replies" | "surges";
 export const quotaOf = (content: Content): Quota => (needsHuman(content) ? "calls" : "alerts");
 
 /** Alerts fold together only if they would notify the same people. */
@@ -30,6 +30,8 @@ export interface Traffic {
   recent: Record<Quota, number[]>;
   /** Oldest first. */
   storms: Storm[];
+  /** The next surge to post. */
+  surge?: Surge;
   /** When it next accepts an edit of a post. That is never, where an edit would be one more message. */
   editableAt: number;
 }
@@ -39,6 +41,7 @@ export type Plan =
   /** Into the message of `storm`, or else a new one. */
   | { send: "folded"; tasks: Task[]; storm: Storm | undefined }
   | { send: "storm-edit"; storm: Storm }
+  | { send: "surge"; surge: Surge }
   | { send: "nothing"; until: number };
 
 /** Chooses a channel's next request from all that is due there, in the order that it came. */
@@ -83,6 +86,10 @@ export function plan(tasks: readonly Task[], traffic: Traffic, now: number): Pla
     }
     const alike = posts.filter((other) => !newsOf(other).attempt && stormGroup(newsOf(other)) === group);
     return { send: "folded", tasks: alike, storm: growing };
+  }
+  if (traffic.surge) {
+    if (roomAt("surges") <= now) return { send: "surge", surge: traffic.surge };
+    until = Math.min(until, roomAt("surges"));
   }
   for (const storm of storms) {
     const at = Math.max(storm.editAt ?? Number.POSITIVE_INFINITY, editableAt);

@@ -1,19 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Subject } from "../backlog/signal.ts";
+import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
 import { messageOf } from "../errors.ts";
 import { DAY, SECOND } from "../text/time.ts";
 import { afterForgetting, afterHearing, editedPost, type Heard } from "./advance.ts";
-import { decide } from "./decide.ts";
+import { decide, type SignalStatus } from "./decide.ts";
 import { Deliverer } from "./deliver.ts";
 import type { DestinationHealth } from "./health.ts";
+import { coversOpenMajor, shareAlert } from "./merged.ts";
 import type { Integration, Notifier } from "./notifier.ts";
 import { type Plan, plan, type Task } from "./plan.ts";
-import type { AlertRecord } from "./record.ts";
+import type { AlertRecord, Surge } from "./record.ts";
 import { Retry } from "./retry.ts";
-import type { Destination } from "./routing.ts";
+import { type Destination, TERMINAL } from "./routing.ts";
 import { signalStatus } from "./status.ts";
 import type { AlertStore } from "./store.ts";
 import { oldestFirst } from "./storms.ts";
+import { themeNote } from "./theme-note.ts";
 
 const RECORDS_KEPT = 30 * DAY;
 /** Timers stand still while a machine sleeps and the clock does not, so a long wait is taken in parts. */
@@ -25,11 +29,16 @@ const STORM_PAUSE = SECOND / 5;
 /** One destination's alerts. Each queue makes one request at a time, so a dead destination delays no other. */
 export class DestinationQueue {
   readonly records: Map<string, AlertRecord>;
+  /** By the id of the signal that each quotes. */
+  readonly surges: Map<string, Surge>;
   readonly #core: Core;
   readonly #deliverer: Deliverer;
   readonly #retry: Retry;
   /** The signals with something due, each with the time when it was last refused. */
   readonly #waiting = new Map<string, number>();
+  /** The signals whose merged sets may have changed since their alerts were last shared out. */
+  readonly #unshared = new Set<string>();
+  #awaitsThemes = false;
   /** Without one, alerts wait for the next `connect`. */
   #notifier: Notifier | undefined;
   #running: Promise<void> | undefined;
@@ -39,12 +48,13 @@ export class DestinationQueue {
 
   constructor(core: Core, store: AlertStore, to: Destination, earlier: DestinationHealth | undefined) {
     [this.#core, this.records, this.#deliverer] = [core, store.alerts(to.id), new Deliverer(core, store, to)];
+    this.surges = store.surges(to.id);
     this.#retry = new Retry({ ...earlier, id: to.id, name: to.name, waiting: 0, isFailing: false }, core.log);
   }
 
   get health(): DestinationHealth {
     const staleStorms = [...this.#deliverer.storms.values()].filter(({ editAt }) => editAt !== undefined);
-    return { ...this.#retry.health, waiting: this.#waiting.size + staleStorms.length };
+    return { ...this.#retry.health, waiting: this.#waiting.size + staleStorms.length + this.surges.size };
   }
 
   connect(integration: Integration): void {
@@ -60,18 +70,30 @@ export class DestinationQueue {
     if (!heard.content && !this.records.has(id)) return;
     this.review(id);
     const old = this.records.get(id);
-    const status = old && signalStatus(this.#core, id, old).post?.is;
+    const status = old && this.#statusOf(id, old).post?.is;
     const isLive = status === "open" || (status === "gone" && old?.post?.state !== "resolved");
     const adds = heard.entries > 0 || heard.total > (old?.post?.tally ?? old?.news?.count ?? 0);
     if (heard.content || (adds && (isLive || old?.news))) this.records.set(id, afterHearing(old, heard, isLive));
     if (heard.content && !old?.news && !isLive) this.#retry.hurry();
   }
 
-  /** Takes the steps that need no request, and returns the one that does. */
+  hearSurge(surge: Surge): void {
+    this.surges.set(surge.id, surge);
+    this.#retry.hurry();
+  }
+
+  /** Call it when a signal may have changed. It returns the request that is due for it. */
   review(id: string): Task | undefined {
+    if (this.records.size > 0) this.#unshared.add(id);
+    return this.#next(id);
+  }
+
+  /** Takes the steps that need no request, and returns the one that does. */
+  #next(id: string): Task | undefined {
     const { settings, clock } = this.#core;
     for (let record = this.records.get(id); record; record = this.records.get(id)) {
-      const due = decide(signalStatus(this.#core, id, record), record, settings.alerts, clock());
+      if (record.post?.lacksTheme === "awaited") void this.#awaitThemes();
+      const due = decide(this.#statusOf(id, record), record, settings.alerts, clock());
       const task = { id, record, due, refusedAt: this.#waiting.get(id) ?? 0 };
       if (due.action === "none") break;
       if (due.action === "forget") this.records.set(id, afterForgetting(record, due.why === "muted"));
@@ -114,6 +136,61 @@ export class DestinationQueue {
     await this.#running;
   }
 
+  #statusOf(id: string, record: AlertRecord): SignalStatus {
+    const status = signalStatus(this.#core, id, record);
+    const staysOpen = status.post?.is === "resolved" && coversOpenMajor(this.#core, this.records, id);
+    return staysOpen ? { ...status, post: { is: "open" } } : status;
+  }
+
+  /** Gives each merged set that has changed one alert. */
+  #share(): void {
+    const { backlog, merges } = this.#core;
+    const done = new Set<Subject>();
+    for (const id of this.#unshared) {
+      const subject = backlog.signals.withFullId(id)?.subject;
+      if (!subject || done.has(subject)) continue;
+      const set = merges.setByOperatorsOf(subject);
+      const { covered, post, news } = this.records.get(id) ?? {};
+      if (set.length === 1 && !covered && !post?.signals && !news?.signals) continue;
+      shareAlert(this.#core, this.records, set);
+      for (const member of set) {
+        done.add(member);
+        this.#next(member.id);
+      }
+    }
+    this.#unshared.clear();
+  }
+
+  /** Completes the posts that went out while grouping was behind. */
+  async #awaitThemes(): Promise<void> {
+    if (this.#awaitsThemes) return;
+    this.#awaitsThemes = true;
+    // Whoever keeps the themes current reports a failure of grouping.
+    await this.#core.themes.ready().catch(() => {});
+    this.#awaitsThemes = false;
+    if (this.#isStopped) return;
+    const lacking = [...this.records].filter(([, { post }]) => post?.lacksTheme === "awaited");
+    for (const [id, { post, ...record }] of lacking) {
+      const hasMoreToSay = themeNote(this.#core, id, TERMINAL)?.isAlone === false;
+      this.records.set(id, { ...record, post: post && { ...post, lacksTheme: hasMoreToSay ? "known" : undefined } });
+    }
+    for (const [id] of lacking) this.review(id);
+    this.wake();
+  }
+
+  /** The next surge that is still worth telling of, after however long it has waited. */
+  #nextSurge(): Surge | undefined {
+    const { backlog, settings, themes } = this.#core;
+    for (const [id, surge] of this.surges) {
+      const signal = backlog.signals.withFullId(id);
+      const signals = signal && (themes.of(new View(backlog), signal.subject)?.all ?? [signal]);
+      if (settings.alerts.surges && (signals?.some(({ open, subject }) => open && !subject.muted) ?? true))
+        return surge;
+      this.surges.delete(id);
+    }
+    return undefined;
+  }
+
   #wakeAt(time: number): void {
     const left = time - this.#core.clock();
     if (left <= 0) this.wake();
@@ -125,18 +202,22 @@ export class DestinationQueue {
     const { clock } = this.#core;
     for (;;) {
       this.#isWanted = false;
-      if (this.#isStopped || !this.#notifier || this.health.waiting === 0) return Number.POSITIVE_INFINITY;
-      if (clock() < this.#retry.notBefore) return this.#retry.notBefore;
+      if (this.#isStopped) return Number.POSITIVE_INFINITY;
       try {
-        const tasks = [...this.#waiting.keys()].flatMap((id) => this.review(id) ?? []);
+        this.#share();
+        const surge = this.#nextSurge();
+        if (!this.#notifier || this.health.waiting === 0) return Number.POSITIVE_INFINITY;
+        if (clock() < this.#retry.notBefore) return this.#retry.notBefore;
+        const tasks = [...this.#waiting.keys()].flatMap((id) => this.#next(id) ?? []);
         const { recent, storms, canEdit } = this.#deliverer;
         const editableAt = canEdit ? this.#retry.editsNotBefore : Number.POSITIVE_INFINITY;
-        const next = plan(tasks, { recent, storms: oldestFirst(storms), editableAt }, clock());
+        const next = plan(tasks, { recent, storms: oldestFirst(storms), surge, editableAt }, clock());
         if (next.send === "nothing")
           return tasks.length > MANY_TASKS ? await sleep(STORM_PAUSE, next.until) : next.until;
         await this.#send(this.#notifier, next);
       } catch (error) {
         this.#retry.failed({ status: "retry", error: `a fault in frictiond: ${messageOf(error)}` }, clock());
+        return this.#retry.notBefore;
       }
     }
   }
@@ -144,7 +225,10 @@ export class DestinationQueue {
   async #send(notifier: Notifier, next: Exclude<Plan, { send: "nothing" }>): Promise<void> {
     const delivery = await this.#deliverer.send(notifier, next);
     const now = this.#core.clock();
-    const isEdit = next.send === "one" ? ["edit", "retire"].includes(next.task.due.action) : next.storm !== undefined;
+    const isEdit =
+      next.send === "one"
+        ? ["edit", "retire"].includes(next.task.due.action)
+        : "storm" in next && next.storm !== undefined;
     const editLimit = delivery.status === "retry" && isEdit && this.#deliverer.canEdit ? delivery.afterMs : undefined;
     if (delivery.status === "delivered") this.#retry.succeeded(now);
     else if (editLimit !== undefined) this.#retry.editsLimited(editLimit, now);

@@ -9,6 +9,8 @@ export interface AlertRecord {
   post?: Posted;
   /** The post that `post` took over from, until it has been edited to say so. */
   replaced?: Posted;
+  /** Its latest major, where the alert in the record of a signal that it is merged with stands for that. */
+  covered?: { by: string; content: Content };
   /** When it last got an entry. */
   touchedAt: number;
 }
@@ -42,6 +44,8 @@ export interface Content extends Traits {
   detail: string;
   mention?: string;
   count: number;
+  /** How many merged signals the count adds up, if more than one. */
+  signals?: number;
   /** The signal's latest resolve when the entry came. */
   prior?: Resolution;
 }
@@ -81,6 +85,36 @@ export interface Posted extends Content {
   replyNote?: string;
   /** The keys of the storms that count it. */
   storms?: string[];
+  theme?: ThemeNote;
+  /** It went out before its theme was known, and is edited once that is. */
+  lacksTheme?: "awaited" | "known";
+  /** The signal whose alert took over from this one in a merge. */
+  mergedInto?: string;
+}
+
+export interface ThemeNote {
+  id: string;
+  label: string;
+  reports: number;
+  /** It has one signal and no title, so it would only repeat the alert. */
+  isAlone: boolean;
+  /** The theme had been resolved, and the alert's signal has come since. */
+  back?: { of: string; resolution: Resolution };
+}
+
+/** A surge that a destination has yet to be told of. The content is that of its newest entry that was routed there. */
+export interface Surge extends Content {
+  theme: ThemeNote;
+  /** The first of `agentCount`. */
+  agents: string[];
+  agentCount: number;
+  usual: number;
+}
+
+/** A surge that has been announced, and when it was last seen to go on. */
+export interface Surging {
+  lastAt: number;
+  signals: string[];
 }
 
 /** The one message that stands for the posts that a channel had no room for. */
@@ -111,9 +145,13 @@ function isContent(content: Partial<Content> | null): boolean {
 }
 
 /** Whether this is whole, as one of the things that the `AlertStore` keeps. */
-export function isStored(value: Partial<AlertRecord & Storm & Seen> | boolean): boolean {
-  if (typeof value === "boolean") return true;
-  const { touchedAt, news, post, replaced, worst, seenAt, ledgers } = value;
+export function isStored(value: Partial<AlertRecord & Storm & Seen & Surging> | Surge | boolean | number): boolean {
+  if (typeof value !== "object") return typeof value === "boolean" || Number.isFinite(value);
+  if ("usual" in value)
+    return isContent(value) && Array.isArray(value.agents) && typeof value.theme?.label === "string";
+  const { touchedAt, news, post, replaced, covered, worst, seenAt, ledgers, lastAt, signals } = value;
+  if (lastAt !== undefined) return Array.isArray(signals);
+  if (covered && !isContent(covered.content)) return false;
   if (seenAt !== undefined) return Array.isArray(ledgers);
   if (Array.isArray(worst)) return worst.every(isContent);
   const isPost = (one: Posted | undefined) => !one || (isContent(one) && Number.isFinite(one.tally + one.postedAt));

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { NARROWINGS, narrowingsIn } from "../backlog/filter-table.ts";
 import { matchForm } from "../backlog/match.ts";
+import type { Occurrence } from "../backlog/signal.ts";
 import { PLATFORM_NAMES, PLATFORMS, type PlatformName } from "../config/platforms.ts";
 import type { Route, Settings } from "../config/schema.ts";
 import type { Kind, Owner, Source } from "../ledger/entry.ts";
@@ -29,6 +30,11 @@ export interface Traits {
   repo?: string;
   tags?: readonly string[];
   harness?: string;
+}
+
+export function traitsOf({ subject: { kind, summary }, origin }: Occurrence): Traits {
+  const { owner, source, agent, tool, tags, harness } = origin;
+  return { kind, summary, owner, source, agent, tool, repo: origin.repo || origin.workspace, tags, harness };
 }
 
 export const TERMINAL: Destination = { id: "terminal", name: "Terminal", type: "terminal", channel: "" };

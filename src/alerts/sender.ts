@@ -11,13 +11,13 @@ import { within } from "../within.ts";
 import { reasonToPost } from "./decide.ts";
 import { Dedup, mayBeMajor } from "./dedup.ts";
 import { type DeliveryHealth, type DestinationHealth, HEALTH, runningSenders } from "./health.ts";
-import { type Arrived, arrivedMeanwhile, arrivedWith, dispatch } from "./intake.ts";
+import { type Arrived, arrivedMeanwhile, arrivedWith, dispatch, dispatchSurge } from "./intake.ts";
 import { migrateAlerts } from "./migrate.ts";
 import type { Integration } from "./notifier.ts";
 import { DestinationQueue } from "./queue.ts";
-import type { Content } from "./record.ts";
-import { allDestinations, type Destination, router, TERMINAL } from "./routing.ts";
+import { allDestinations, type Destination, router, TERMINAL, type Traits } from "./routing.ts";
 import { AlertStore } from "./store.ts";
+import { Surges } from "./surges.ts";
 
 /** How long `stop` waits for requests under way. */
 const GRACE = 3 * SECOND;
@@ -39,16 +39,22 @@ export class Sender {
   readonly #options: Required<SenderOptions>;
   readonly #store: AlertStore;
   readonly #dedup: Dedup;
+  readonly #surges: Surges;
+  readonly #surgesInTurn = createQueue();
   readonly #queues = new Map<string, DestinationQueue>();
   readonly #inTurn = createQueue();
   readonly #healthInTurn = createQueue();
   readonly #stops: (() => unknown)[] = [];
-  #route: (content: Content) => Destination[] = () => [];
+  #route: (traits: Traits) => Destination[] = () => [];
   #storedHealth: DestinationHealth[] = [];
   #reading: Promise<void> | undefined;
 
   private constructor(core: Core, options: Required<SenderOptions>, store: AlertStore) {
     [this.#core, this.#options, this.#store, this.#dedup] = [core, options, store, new Dedup(core, store)];
+    this.#surges = new Surges(core, store, this.#dedup, (found) => {
+      dispatchSurge(core, found, { queues: this.#queues, route: this.#route });
+      void this.caughtUp();
+    });
   }
 
   /** Settles once what is history and what was missed are on record. It does not wait for any delivery. */
@@ -73,6 +79,13 @@ export class Sender {
     return this.#step(() => {});
   }
 
+  /** Settles once each surge so far waits in its queues. Unlike `caughtUp`, it waits for grouping. */
+  checkSurges(): Promise<void> {
+    return this.#surgesInTurn(() => this.#surges.check()).catch((error) =>
+      this.#core.log.error(`Looking for surges failed: ${messageOf(error)}`),
+    );
+  }
+
   /** Once this settles, nothing more is sent or stored. A sender that has lost its lock must not save on its way out. */
   async stop({ isSaving = true } = {}): Promise<void> {
     for (const stop of this.#stops.splice(0)) stop();
@@ -86,10 +99,12 @@ export class Sender {
     // Changes that come while the missed entries are read join them, since the signals' counts hold both.
     let early: Arrived[] | undefined = [];
     const onChange = (change: BacklogChange) => {
+      this.#surges.take(change);
       if (early) early = early.concat(arrivedWith(change, dedup));
       else this.#take(arrivedWith(change, dedup), [...change.touched]);
     };
     this.#stops.push(core.backlog.onChange(onChange));
+    this.#surges.begin();
     const missed = await arrivedMeanwhile(core, dedup, this.#store.wasDamaged);
     this.#configure();
     this.#take(missed.concat(early), core.backlog.signals.all.keys());
@@ -102,6 +117,7 @@ export class Sender {
     }
     const timers = [
       setInterval(() => this.#tick(), SECOND / 4).unref(),
+      setInterval(() => this.checkSurges(), SECOND).unref(),
       setInterval(() => this.#step(() => this.#expire()), DAY).unref(),
     ];
     runningSenders.set(core, () => this.health());
@@ -117,6 +133,10 @@ export class Sender {
             [],
             ids.map((id) => ({ id })),
           );
+      }),
+      core.history.onChange((added) => {
+        if (!added.some(({ type }) => ["merge", "split", "undo"].includes(type))) return;
+        void this.#step(() => this.#queues.forEach((queue) => void queue.reviewAll()));
       }),
       () => timers.forEach(clearInterval),
       () => runningSenders.delete(core),
@@ -199,7 +219,15 @@ export class Sender {
         queue?.hear(id, { at: news.heardAt, entries: 0, total: news.count, content: { ...news, mention } });
       }
     }
-    for (const section of [records, storms]) for (const key of section.keys()) section.delete(key);
+    const surges = this.#store.surges(destination);
+    for (const surge of destination === TERMINAL.id ? [] : surges.values()) {
+      // Any destination that has been sent something since has had this surge already, if it was meant to.
+      for (const { id, mention } of this.#route(surge)) {
+        const queue = this.#queues.get(id);
+        if ((queue?.health.lastSuccess ?? 0) < surge.time) queue?.hearSurge({ ...surge, mention });
+      }
+    }
+    for (const section of [records, storms, surges]) for (const key of section.keys()) section.delete(key);
     const what = `${plural(unsent, "alert")} that waited for a removed destination`;
     const advice = '"friction list severity:major" shows the signals.';
     if (unsent > 0) this.#core.log.warn(`No route or channel takes ${what}. ${advice}`);

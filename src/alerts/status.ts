@@ -25,6 +25,9 @@ function replyNote(history: Core["history"], { id, time, postedAt }: Posted): st
     : undefined;
 }
 
+export const contentStatus = ({ backlog }: Core, content: Content): EntryStatus =>
+  entryStatus(backlog, backlog.signals.withFullId(content.id), content);
+
 /** An entry keeps its key when its ledger is moved, so it is also looked for in the others. */
 export function entryAt(backlog: Backlog, { ledger, key }: EntryRef): Occurrence | undefined {
   const own = backlog.ledgers.find(({ location }) => location === ledger);

@@ -4,7 +4,7 @@ import type { Log } from "../log.ts";
 import type { State, StateTable } from "../state/state.ts";
 import { SECOND } from "../text/time.ts";
 import { plural } from "../text/words.ts";
-import { type AlertRecord, isStored, type Seen, type Storm } from "./record.ts";
+import { type AlertRecord, isStored, type Seen, type Storm, type Surge, type Surging } from "./record.ts";
 
 /** All that alerts remember is one table, so that one write stores an alert together with the entry that raised it. */
 export const ALERTS: StateTable<unknown> = { name: "alerts", version: 1, hasShape: isStored };
@@ -61,12 +61,16 @@ export class AlertStore {
   readonly seen = this.#section<Seen>("seen");
   /** By location, path or glob: whether its history has been read, so that whatever else it brings is news. */
   readonly ledgers = this.#section<boolean>("ledger");
+  /** By location: the date of the latest minor entry in its history, where that was recent enough for a surge. */
+  readonly historyEnds = this.#section<number>("history");
+  readonly surging = this.#section<Surging>("surging");
   /** By signal id. */
   readonly alerts = (destination: string) => this.#section<AlertRecord>(`alert/${destination}`);
   readonly storms = (destination: string) => this.#section<Storm>(`storm/${destination}`);
+  readonly surges = (destination: string) => this.#section<Surge>(`surge/${destination}`);
 
   get destinations(): string[] {
-    return [...this.#sections.keys()].flatMap((name) => /^alert\/(.*)/.exec(name)?.[1] ?? []);
+    return [...new Set([...this.#sections.keys()].flatMap((name) => /^(?:alert|surge)\/(.*)/.exec(name)?.[1] ?? []))];
   }
 
   /** Settles once all changes so far are stored. It never rejects: alerts go out even when the disk is full. */

@@ -21,7 +21,7 @@ export const DEFAULTS: Settings = {
   ledgers: undefined,
   ...byPlatform(() => ({ operators: [], viewers: [] })),
   http: { host: "127.0.0.1", port: 7380 },
-  alerts: { detail: false, repeat_after: 4 * 3_600_000, routes: [] },
+  alerts: { detail: false, repeat_after: 4 * 3_600_000, surges: true, routes: [] },
   fleet: { members: [] },
   github: { api_url: "https://api.github.com" },
   lessons: { dirs: [], firings: [] },

@@ -120,7 +120,7 @@ const sections = {
   friction: frictionKeys,
   ...byPlatform(platformKeys),
   http: { host: name, port: whole(0, 65535), public_url: url },
-  alerts: { detail: flag, repeat_after: duration, routes: list(route) },
+  alerts: { detail: flag, repeat_after: duration, surges: flag, routes: list(route) },
   fleet: { members: list(member) },
   github: { api_url: url },
   lessons: { dirs: list(name), firings: list(name) },
@@ -138,7 +138,7 @@ export interface Settings extends PlatformSettings {
   /** Undefined when the key is absent, which follows protoAgent's usual places. */
   ledgers?: z.output<typeof ledger>[];
   http: { host: string; port: number; public_url?: string };
-  alerts: { detail: boolean; repeat_after: number; routes: Route[] };
+  alerts: { detail: boolean; repeat_after: number; surges: boolean; routes: Route[] };
   fleet: { members: Member[] };
   github: { api_url: string };
   lessons: { dirs: string[]; firings: string[] };

@@ -59,7 +59,9 @@ export class Merges {
   /** The same as if no agent had merged anything, for whatever an agent must not be able to silence. */
   setByOperatorsOf(subject: Subject): readonly Subject[] {
     const set = this.setOf(subject);
-    return set.length === 1 ? set : this.#connected(subject, this.decided.mergedByOperators);
+    const { merged, mergedByOperators } = this.decided;
+    // A set that only a pattern made is the same either way, and may be large.
+    return merged.size > 0 && set.some(({ id }) => merged.has(id)) ? this.#connected(subject, mergedByOperators) : set;
   }
 
   /** These signals and those in view that are merged with them. */

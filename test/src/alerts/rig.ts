@@ -74,6 +74,7 @@ export function makeRig(config = {}, lines = []) {
     async look() {
       await rig.core.catchUp();
       await rig.core.findLedgers();
+      await running.sender.checkSurges();
       await running.sender.caughtUp();
     },
     /** The same, and waits until nothing is left to send. */
