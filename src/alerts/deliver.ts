@@ -24,9 +24,8 @@ import { themeNote } from "./theme-note.ts";
 
 /** A state that has stalled must not silence alerts, so a post waits no longer than this to be stored. */
 const SAVE_WITHIN = 2 * SECOND;
-
-/** Placing a new signal takes far less. If grouping is behind, the alert goes without its theme. */
-const THEME_WITHIN = 50;
+/** Placing one signal takes far less, but a server that has only just started has all of them to group. */
+const THEME_WITHIN = SECOND / 5;
 
 /** Makes one request to a destination, and writes what came of it into the records. */
 export class Deliverer {
@@ -108,11 +107,9 @@ export class Deliverer {
     return { status: "delivered", postId: key };
   }
 
+  /** If grouping is behind, the alert goes without its theme. */
   async #withTheme(post: Posted): Promise<Posted> {
-    const isGrouped = await within(
-      THEME_WITHIN,
-      this.#core.themes.readySoon().catch(() => false),
-    );
+    const isGrouped = await within(THEME_WITHIN, this.#core.themes.readySoon()).catch(() => false);
     if (!isGrouped) return { ...post, lacksTheme: post.theme ? undefined : "awaited" };
     return { ...post, theme: themeNote(this.#core, post.id, this.#to) ?? post.theme };
   }

@@ -60,6 +60,8 @@ export function makeRig(config = {}, lines = []) {
       const core = await Core.open({ paths: home.paths, log: rig.log, clock: rig.clock });
       running = { core, stopCopying: core.majorCopies.keep() };
       rig.core = core;
+      // Otherwise a slow machine would add a theme by an edit, which tests that count requests would see.
+      await core.themes.ready();
       running.sender = await Sender.start(core, { integrationOf, hasTerminal: false });
       return rig;
     },
