@@ -4,7 +4,9 @@ import type { Block } from "./outline.ts";
 
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\\.?";
 const DAY = `20\\d\\d[-/]\\d\\d[-/]\\d\\d|${MONTH} \\d\\d?,? 20\\d\\d|\\d\\d? ${MONTH} 20\\d\\d`;
-const DATE = `\\b(${DAY})(?:[T ,]{1,2}(\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(?: ?(Z|UTC|[+-]\\d\\d:?\\d\\d))?)?`;
+// A zone's letters, such as CST, stand for several offsets, so they are only passed over.
+const ZONE = " ?(Z|UTC|[+-]\\d\\d:?\\d\\d|\\+\\d\\d\\b)| [A-Z]{2,3}T(?= [-–—·|] |[\\])*]|$)";
+const DATE = `\\b(${DAY})(?:[T ,]{1,2}(\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(?:${ZONE})?)?`;
 
 export const ANY_DATE = new RegExp(DATE);
 export const OPENING_DATE = new RegExp(`^[[(\`*_]{0,3}${DATE}[\\])\`*_]{0,3}(?![\\w'’])`);
@@ -17,7 +19,8 @@ export function dateIn(text: string): string | undefined {
   if (!day) return undefined;
   const midnight = new Date(/^\d{4}/.test(day) ? day.replaceAll("/", "-") : `${day} UTC`);
   if (Number.isNaN(midnight.getTime())) return undefined;
-  return `${midnight.toISOString().slice(0, 10)}T${time ?? "00:00"}${zone.replace("UTC", "Z")}`;
+  const offset = zone === "UTC" ? "Z" : zone.length === 3 ? `${zone}:00` : zone;
+  return `${midnight.toISOString().slice(0, 10)}T${time ?? "00:00"}${offset}`;
 }
 
 export const BOX = /^\[([ xX~-])\]\s*/;
@@ -27,11 +30,9 @@ export const NUMBER =
   /^(?:#?\d{1,3}[.):]|#\d{1,4}\b|\d{1,3} [-–—·]|\[?[A-Z]{1,10}(?:-[A-Z]{1,10})?-?\d{1,4}[a-z]?(?:\]|[.:)]| [-–—·(])|(?:entry|friction(?: log| point| entry)?|issue|papercut|finding|problem|item|log) #?\d{1,4}\b)(?=\W|$)/i;
 
 const MODEL = "[\\w./-]{0,30}(?:claude|codex|gpt|opus|sonnet|haiku|fable|gemini|grok|deepseek|cursor|kimi|qwen|glm)";
+const MODEL_NAME = `${MODEL}[\\w./-]{0,30}(?: (?:${MODEL}[\\w./-]{0,30}|[\\d.]{1,6}|\\([^()]{1,30}\\))){0,3}`;
 /** The reporter's name before the report: in brackets, or set off by a dash. */
-export const BYLINE = new RegExp(
-  `^(?:[([]${MODEL}[\\w ./-]{0,30}[)\\]]|\`?${MODEL}[\\w./-]{0,30}\`?(?= [-–—·|] |$))`,
-  "i",
-);
+export const BYLINE = new RegExp(`^(?:[([]${MODEL}[\\w ./-]{0,30}[)\\]]|\`?${MODEL_NAME}\`?(?= [-–—·|] |$))`, "i");
 
 export const SEPARATOR = / [-–—·|]{1,2} /;
 
@@ -73,7 +74,7 @@ export const wordCount = (text: string): number =>
   text.slice(0, 400).match(/[\p{sc=Han}]{2}|[^\s\p{sc=Han}]*[\p{L}\p{N}]\S*/gu)?.length ?? 0;
 
 export const DONE_SECTION =
-  /^\W{0,9}(?:recently |already )?(?:resolved|closed|done|fixed|archived?|completed?|addressed|swept|shipped|won['’]?t ?fix)(?: (?:entries|items|issues|papercuts|frictions?|points|log))*(?:\W*$| ?[(/&—–-]| and | in | on )/i;
+  /^\W{0,9}(?:recently |already )?(?:resolved|closed|done|fixed|archived?|completed?|addressed|swept|shipped|won['’]?t ?fix|resuelt[oa]s?|resolvid[oa]s?|résolue?s?|erledigt|решено|已解决|解決済み?)(?: (?:entries|items|issues|papercuts|frictions?|points|log))*(?:\W*$| ?[(/&—–-]| and | in | on )/i;
 export const OPEN_SECTION =
   /^(?=.{0,100}$)\W*(?:(?:open|active|current|unresolved|outstanding|pending|new|inbox|backlog|entries|items|issues|log|papercuts|frictions?|points)\b\W*)+(?:\(.*\))?$/i;
 

@@ -27,11 +27,12 @@ function reportOf({ block, headings }: Unit, lines: string[]): SourceReport | un
   const hasByline = otherLines.length > 0 && /\d:\d\d/.test(firstLine) && titleOf(plain(firstLine)).title === "";
   const head = titleOf(plain(hasByline ? firstLine : isRow ? "" : block.text));
   const own = hasByline ? otherLines.join("\n") : head.title;
-  const prose = block.children.find(
-    ({ type, text }) => type === "paragraph" && !isKnownLabel(fieldOf(text)?.label ?? ""),
-  );
+  const problem = field(...PROBLEM_LABELS);
+  // Beside a field that says what went wrong, any other labelled paragraph is a field too.
+  const isField = (label = "") => (problem ? label !== "" : isKnownLabel(label));
+  const prose = block.children.find(({ type, text }) => type === "paragraph" && !isField(fieldOf(text)?.label));
   const allFields = () => fields.map(({ value }) => value).join(" → ");
-  const opening = flatten(plain(own || prose?.text || field(...PROBLEM_LABELS) || allFields() || head.names || ""));
+  const opening = flatten(plain(own || prose?.text || problem || allFields() || head.names || ""));
   if (!/\p{L}/u.test(opening)) return undefined;
 
   const isTitle = own !== "" && block.type === "section";
@@ -53,7 +54,7 @@ function reportOf({ block, headings }: Unit, lines: string[]): SourceReport | un
         : beforeNote;
   const ts =
     head.ts ??
-    dateIn(field(/^(?:date|when|time|logged|found|first seen)/) ?? "") ??
+    dateIn(field(/^(?:date|when|time|logged|found|(?:first|last) seen)/) ?? "") ??
     dateIn(headings.findLast(dateIn) ?? "");
   const severity = [
     field(/^severity/, /^priority/),
@@ -67,7 +68,7 @@ function reportOf({ block, headings }: Unit, lines: string[]): SourceReport | un
     summary,
     detail: paragraphs([opening.slice(summary.length), body]),
     severity: severity.some((word) => severityOf(word) === "major") ? "major" : "minor",
-    tags: field(/^(?:tags|labels)$/)?.match(/[\p{L}\p{N}][^\s,`]*/gu) ?? undefined,
+    tags: field(/^(?:tags|labels)$/)?.match(/[\p{L}\p{N}][^\s,`]*/gu) ?? (head.tags.length > 0 ? head.tags : undefined),
     done: doneOf(block, head, headings, field(/^(?:status|state)$/)),
   };
 }
@@ -102,13 +103,13 @@ function fieldsOf(block: Block): Field[] {
   });
 }
 
-const DONE_WORD = /^\W*(?:resolved|fixed|done|closed|addressed|won['’]?t ?fix|✅|✔)/i;
+const DONE_WORD = /^\W*(?:resolved|fixed|done|closed|addressed|recovered|won['’]?t ?fix|✅|✔)/i;
 const DONE_NOTE =
-  /(?<!(?:NOT|not|PARTIALLY|PARTLY|[Pp]artially|[Pp]artly|YET|yet) |[\w-])(?:RESOLVED|FIXED)(?![\w-]).*|(?<=^|[.!)✅—] |\()(?:Resolved|Fixed)(?::| \(?20\d\d-| (?:in|on|upstream|locally)\b|\.).*/m;
+  /(?<!(?:NOT|not|PARTIALLY|PARTLY|[Pp]artially|[Pp]artly|YET|yet) |[\w-])(?:RESOLVED|FIXED)(?![\w-]).*|(?<=^|[.!)✅—] |\()(?:Resolved|Fixed)(?:(?: \([^()]{1,40}\))?:| \(?20\d\d-| (?:in|on|upstream|locally)\b|\.).*/m;
 
 function doneOf(block: Block, head: ReturnType<typeof titleOf>, headings: string[], status = ""): SourceReport["done"] {
   const textOf = ({ type, text, children }: Block): string[] =>
-    type === "code" ? [] : [flatten(text), ...children.flatMap(textOf)];
+    type === "code" ? [] : [...(type === "row" ? text.split("\t") : [text]).map(flatten), ...children.flatMap(textOf)];
   const text = plain(textOf(block).join("\n"));
   // Code can quote the word, but the reason keeps its code.
   const at =

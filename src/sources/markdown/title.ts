@@ -10,18 +10,21 @@ export interface Title {
   box?: string;
   /** Words of status or severity that were attached to it. */
   flags: string[];
+  /** The words in square brackets that it opened with. */
+  tags: string[];
 }
 
 const FLAG =
-  "resolved|fixed|done|closed|won['’]?t ?fix|open|blocker|critical|major|high|medium|minor|low|nit|severity:? \\w+";
+  "(?:un)?resolved|fixed|done|closed|won['’]?t ?fix|open|blocker|critical|major|high|medium|minor|low|nit|severity:? \\w+";
 const FLAGS = new RegExp(
-  `^[[(](${FLAG})\\b[^()[\\]]{0,60}[\\])]|^(${FLAG})(?: [\\d-]{10})?(?=:| [-–—·] )|^(✅|✔️?)| [[(](${FLAG})\\b[^()[\\]]{0,60}[\\])]$| [-–—·] (?:✅ )?(${FLAG})(?: [\\d-]{10})?$| (✅)$`,
+  `^[[(](${FLAG})\\b[^()[\\]]{0,60}[\\])]|^(${FLAG})(?: [\\d-]{10})?(?=:| [-–—·] )|^(✅|✔️?)| [[(](${FLAG})\\b(?:, (${FLAG})\\b)?[^()[\\]]{0,200}[\\])]$| [-–—·] (?:✅ )?(${FLAG})(?: [\\d-]{10})?$| (✅)$`,
   "i",
 );
+const TAG = /^\[([a-z][a-z-]{1,20})\](?= )/;
 
 /** Takes an entry's opening line apart. */
 export function titleOf(line: string): Title {
-  const found: Title = { title: flatten(line), flags: [] };
+  const found: Title = { title: flatten(line), flags: [], tags: [] };
   const isByline = onlySaysWho(found.title);
   const take = (pattern: RegExp, use?: (match: RegExpExecArray) => void) => {
     const match = pattern.exec(found.title);
@@ -39,10 +42,11 @@ export function titleOf(line: string): Title {
     const taken = [
       take(BOX, (match) => Object.assign(found, { box: match[1] })),
       take(OPENING_DATE, date),
-      take(FLAGS, (match) => found.flags.push(match.slice(1).join("").toLowerCase())),
+      take(FLAGS, (match) => found.flags.push(...match.slice(1).filter(Boolean))),
       !found.ts && take(ASIDE_DATE, date),
       take(NUMBER),
       take(BYLINE),
+      take(TAG, ([, tag = ""]) => found.tags.push(tag)),
     ];
     if (!taken.includes(true)) break;
   }
@@ -55,6 +59,7 @@ function onlySaysWho(line: string): boolean {
   const [date, , time] = ANY_DATE.exec(line) ?? [];
   if (!date) return false;
   const parts = ` ${line.replace(BOX, "").replace(date, "")} `.split(SEPARATOR).filter((part) => wordCount(part) > 0);
-  if (parts.some((part) => BYLINE.test(part.trim()))) return parts.every((part) => wordCount(part) <= 3);
+  if (parts.some((part) => BYLINE.test(part.trim())))
+    return parts.every((part) => wordCount(part.trim().replace(BYLINE, "")) <= 3);
   return parts.every((part) => wordCount(part) <= (time ? 2 : 1));
 }
