@@ -6,7 +6,9 @@ import type { Tracker } from "../src/insight/tracker.ts";
 
 /** The commands, with the outside parties that they call on. */
 export function openChat(core: Core, env: NodeJS.ProcessEnv): Dispatcher {
-  const fleet = new Fleet(core, async (member) => (await import("../adapters/fleet/ask.ts")).askMember(member, env));
+  const fleet = new Fleet(core, async (member, narrowings) =>
+    (await import("../adapters/fleet/ask.ts")).askMember(member, env, undefined, narrowings),
+  );
   return createChat(core, { fleet, tracker: trackerFrom(core, env) });
 }
 

@@ -5,23 +5,28 @@ import { clip } from "../src/text/clip.ts";
 import { ago } from "../src/text/time.ts";
 import { number, plural, someOf } from "../src/text/words.ts";
 import type { Command } from "./command.ts";
-import { onlyAPage } from "./grammar.ts";
+import { parseFilter, takeFilters } from "./filters.ts";
+import { takeOptions, UsageError } from "./grammar.ts";
 import { PAGE_SIZE, pager } from "./rows.ts";
 
 const MOST_WARNINGS = 5;
 const EXAMPLE = "fleet:\n  members:\n    - { name: builder, url: http://127.0.0.1:7871, token_env: BUILDER_TOKEN }";
 
-export const fleet: Command<number> = {
+export const fleet: Command<string> = {
   name: "fleet",
-  usage: "",
+  usage: "[filters]",
   about: "The worst open signals across this server and its fleet's members",
   right: "read",
   operatorsOnly: true,
-  parse: onlyAPage,
-  async run(page, { services, limit, json, now }) {
+  parse: (words) => (takeFilters(words).rest === "" ? words : undefined),
+  async run(words, context) {
+    const { services, limit, json, now } = context;
+    const { is, assignee } = takeFilters(words).options;
+    if (is || assignee) throw new UsageError("The fleet lists only open signals, and has no is: or assignee: filter.");
+    const { filter, sort = "severe", page } = await parseFilter(words, context);
     const size = limit ?? (json ? Number.MAX_SAFE_INTEGER : PAGE_SIZE);
-    const rollup = await services.fleet.rollup();
-    const found = await fleetPage(rollup, { filter: {}, sort: "severe", offset: (page - 1) * size, limit: size });
+    const rollup = await services.fleet.rollup(false, filter);
+    const found = await fleetPage(rollup, { filter, sort, offset: (page - 1) * size, limit: size });
     const data = json ? fleetListing(rollup, found) : undefined;
     const { reached, unreachable, warnings } = rollup;
     const members = reached.length + unreachable.length;
@@ -35,7 +40,7 @@ export const fleet: Command<number> = {
       ...warnings.slice(0, MOST_WARNINGS).map(warning),
       warnings.length > MOST_WARNINGS && note(`and ${plural(warnings.length - MOST_WARNINGS, "more warning")}`),
       rows(found.signals.map((signal) => rowOf(signal, now))),
-      ...pager("fleet", page, found.total, size),
+      ...pager(`fleet ${takeOptions(words, ["page"]).rest}`.trim(), page, found.total, size),
     ];
     return reply(reached.length > 0 ? "done" : "failed", blocks, data);
   },

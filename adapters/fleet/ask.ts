@@ -1,4 +1,5 @@
 import type { Response } from "undici";
+import { type Narrowings, narrowingsIn } from "../../src/backlog/filter-table.ts";
 import type { Member } from "../../src/config/schema.ts";
 import { messageOf } from "../../src/errors.ts";
 import type { FleetSignal, MemberBacklog } from "../../src/fleet/member.ts";
@@ -16,6 +17,7 @@ export async function askMember(
   member: Member,
   env: NodeJS.ProcessEnv,
   timeLimit = TIME_LIMIT,
+  narrowings: Narrowings = {},
 ): Promise<MemberBacklog> {
   const signal = AbortSignal.timeout(timeLimit);
   const request = { headers: headersFor(member, env), redirect: "manual", signal } as const;
@@ -23,6 +25,7 @@ export async function askMember(
   const url = new URL(member.url);
   url.pathname = `${url.pathname.replace(/\/+$/, "")}/api/friction`;
   url.search = `grouped=true&limit=${PAGE_SIZE}`;
+  for (const [name, value] of narrowingsIn(narrowings)) url.searchParams.set(name, value);
 
   // Pages can overlap while entries arrive. The key is the summary as sent: two may be equal once we mask them.
   const found = new Map<string, FleetSignal>();
@@ -34,6 +37,8 @@ export async function askMember(
       if (last) break;
       throw new Error(signal.aborted ? `it did not answer within ${showDuration(timeLimit)}.` : causeOf(error));
     }
+    const [ignored] = narrowingsIn(narrowings).find(([name]) => !last?.narrowed_by.includes(name)) ?? [];
+    if (ignored) return { signals: [], total: 0, warnings: [`it has no ${ignored}: filter, so it is left out.`] };
     const before = found.size;
     for (const item of last.items) {
       const one = signalOf(item, member.name);

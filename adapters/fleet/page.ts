@@ -14,6 +14,8 @@ export const page = z.object({
   total: z.int().catch(0),
   /** Only a member that can page says where its page starts. */
   offset: z.int().optional().catch(undefined),
+  /** A member that does not know a filter answers as if it had not been given. */
+  narrowed_by: z.array(z.string()).catch([]),
   warnings: z.array(shown).max(20).catch([]),
 });
 

@@ -1,6 +1,8 @@
 import type { ServerResponse } from "node:http";
 import { z } from "zod";
 import { subscribe } from "../../src/backlog/events.ts";
+import { scopeOf } from "../../src/backlog/filter.ts";
+import type { Scope } from "../../src/backlog/view.ts";
 import type { Core } from "../../src/core.ts";
 import { serialise } from "../../src/ledger/compose.ts";
 import { SECOND } from "../../src/text/time.ts";
@@ -8,13 +10,14 @@ import { grantWith } from "../../src/tokens/tokens.ts";
 import type { App } from "./app.ts";
 import type { Bearer } from "./auth.ts";
 import { MIB, Refusal } from "./errors.ts";
-import { flag } from "./query.ts";
+import { flag, narrowings } from "./query.ts";
 import { failure } from "./shapes.ts";
 import { followUpdates } from "./updates.ts";
 
 const MOST_UNSENT = 8 * MIB;
 
 const querystring = z.object({
+  ...narrowings,
   updates: flag
     .default(false)
     .describe("Adds friction.updated, for mutes, assignees, issue links and trims; operator only"),
@@ -37,20 +40,21 @@ export function addEvents(app: App, core: Core, heartbeatMs = 10 * SECOND): void
     if (request.socket.destroyed) return;
     open.add(raw);
     raw.once("close", () => open.delete(raw));
-    stream(raw, core, request.bearer, { heartbeatMs, updates });
+    stream(raw, core, request.bearer, { heartbeatMs, updates, passes: scopeOf(request.query) });
   });
 }
 
 interface Wanted {
   heartbeatMs: number;
   updates: boolean;
+  passes: Scope;
 }
 
 function stream(
   response: ServerResponse,
   core: Core,
   { caller, revocable }: Bearer,
-  { heartbeatMs, updates }: Wanted,
+  { heartbeatMs, updates, passes }: Wanted,
 ): void {
   let unsent = "";
   async function flush(): Promise<void> {
@@ -71,7 +75,8 @@ function stream(
   }
 
   const sendEvent = (type: string, data: object) => send(`event: ${type}\ndata: ${serialise(data)}\n\n`);
-  const unsubscribe = subscribe(core.backlog, core.log, ({ type, data }) => sendEvent(type, data), caller.scope);
+  const scope: Scope = (origin) => (caller.scope?.(origin) ?? true) && passes(origin);
+  const unsubscribe = subscribe(core.backlog, core.log, ({ type, data }) => sendEvent(type, data), scope);
   const stopUpdates = updates ? followUpdates(core, (ids) => sendEvent("friction.updated", { ids })) : undefined;
   const heartbeat = setInterval(() => send(": heartbeat\n\n"), heartbeatMs);
   function stop(): void {

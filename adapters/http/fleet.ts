@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { narrowingsIn } from "../../src/backlog/filter-table.ts";
 import type { Core } from "../../src/core.ts";
 import type { Fleet } from "../../src/fleet/fleet.ts";
 import { fleetListing, fleetPage } from "../../src/fleet/list.ts";
@@ -34,10 +33,8 @@ export function addFleet(app: App, core: Core, fleet: Fleet): void {
     const filter = await filterOf(query, askerOf(core, bearer));
     if (filter.assignee)
       throw new Refusal(400, "Members keep their own assignees, so the fleet has no assignee: filter.");
-    const [other] = narrowingsIn({ ...filter, agent: undefined });
-    if (other) throw new Refusal(400, `Members don't list their entries, so the fleet has no ${other[0]}: filter.`);
     await core.catchUpBriefly();
-    const all = await fleet.rollup(query.force);
+    const all = await fleet.rollup(query.force, filter);
     const listing = fleetListing(all, await fleetPage(all, { filter, sort, offset, limit }));
     return { ...listing, warnings: [...listing.warnings, ...core.problems()] };
   });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Filter } from "../../src/backlog/filter.ts";
+import { narrowingsIn } from "../../src/backlog/filter-table.ts";
 import { itemsOf, listingOf, pageOf } from "../../src/backlog/list.ts";
 import { plotOf } from "../../src/backlog/plot.ts";
 import { entryPage } from "../../src/backlog/ungrouped.ts";
@@ -56,6 +57,7 @@ export const listing = z.object({
   offset: z.int(),
   is_hub: z.boolean().describe("Whether this caller has a fleet to look at"),
   time_zone: z.string().optional().describe("The zone in which a filter's date was read"),
+  narrowed_by: z.array(z.string()).optional().describe("Which of agent, repo, tag and harness were applied"),
   agents: z.array(z.string()).optional(),
   warnings,
 });
@@ -72,9 +74,11 @@ export function addList(app: App, core: Core): void {
     const unreadable = page.total === 0 ? ledgerProblems(core, bearer) : [];
     if (unreadable.length > 0 && view.overview().signals === 0) throw new Refusal(503, unreadable.join("\n"));
     const reader = { settings: core.settings, scope: bearer.caller.scope, warnings: warningsFor(core, bearer) };
+    const narrowedBy = narrowingsIn(filter).map(([name]) => name);
     return {
       ...listingOf<(typeof page.items)[number]>(page.items, page, reader, query.grouped),
       time_zone: asker.zone,
+      narrowed_by: narrowedBy.length > 0 ? narrowedBy : undefined,
       agents: query.agents ? agentNames(view) : undefined,
     };
   });

@@ -3,7 +3,7 @@ import { mask } from "../text/secrets.ts";
 import { NARROWINGS, type Narrowings, narrowingsIn, signalTest, type Tests } from "./filter-table.ts";
 import { holds, matchForm } from "./match.ts";
 import type { LatestDetail, Origin, Signal, Subject } from "./signal.ts";
-import type { View } from "./view.ts";
+import type { Scope, View } from "./view.ts";
 
 export const STATES = ["open", "resolved", "muted", "regressed", "any"] as const;
 
@@ -19,17 +19,20 @@ export interface Filter extends Tests, Narrowings {
 
 /** Only the entries that pass `agent:`, `repo:` and their like. */
 export function narrowed(view: View, filter: Narrowings): View {
+  return narrowingsIn(filter).length === 0 ? view : view.narrow(scopeOf(filter));
+}
+
+export function scopeOf(filter: Narrowings): Scope {
   const given = narrowingsIn(filter);
-  if (given.length === 0) return view;
-  const verdicts = new Map<Origin, boolean>();
-  return view.narrow((origin) => {
+  const verdicts = new WeakMap<Origin, boolean>();
+  return (origin) => {
     if (!verdicts.has(origin))
       verdicts.set(
         origin,
         given.every(([name, wanted]) => NARROWINGS[name].holds(origin, wanted)),
       );
     return verdicts.get(origin) as boolean;
-  });
+  };
 }
 
 const IS_IN = {

@@ -1,3 +1,5 @@
+import { narrowed } from "../backlog/filter.ts";
+import { type Narrowings, narrowingsIn } from "../backlog/filter-table.ts";
 import { type LatestDetail, listedDetail } from "../backlog/signal.ts";
 import { View } from "../backlog/view.ts";
 import type { Member } from "../config/schema.ts";
@@ -28,17 +30,19 @@ type Answer = { name: string; backlog: MemberBacklog; cause?: undefined } | { na
 export class Fleet {
   readonly #core: Core;
   readonly #ask: AskMember;
-  #round: { members: string; answers: Promise<Answer[]>; endedAt?: number } | undefined;
+  #round: { question: string; answers: Promise<Answer[]>; endedAt?: number } | undefined;
 
   constructor(core: Core, ask: AskMember) {
     this.#core = core;
     this.#ask = ask;
   }
 
-  async rollup(force = false): Promise<Rollup> {
+  async rollup(force = false, filter: Narrowings = {}): Promise<Rollup> {
+    // Only a member can narrow its signals, except by agent: their names in the fleet are ours.
+    const narrowings = Object.fromEntries(narrowingsIn({ ...filter, agent: undefined }));
     const { members } = this.#core.settings.fleet;
     if (members.length === 0) return { signals: [], reached: [], unreachable: [], warnings: [], cached: false };
-    const round = this.#roundFor(members, force);
+    const round = this.#roundFor(members, narrowings, force);
     const cached = round.endedAt !== undefined;
     const answers = await round.answers;
     const reached = answers.filter((answer) => answer.cause === undefined);
@@ -49,7 +53,10 @@ export class Fleet {
         return ours === name && store.health().exists && !store.health().error;
       });
     const counted = reached.filter(({ name }) => !isRead(name));
-    const ours = await this.#ownSignals(counted.map(({ name }) => name));
+    const ours = await this.#ownSignals(
+      counted.map(({ name }) => name),
+      narrowings,
+    );
     return {
       signals: merge([...ours, ...counted.flatMap(({ backlog }) => backlog.signals)]),
       reached: reached.map(({ name }) => name),
@@ -63,13 +70,13 @@ export class Fleet {
   }
 
   /** Callers share a round that is under way, forced or not. */
-  #roundFor(listed: Member[], force: boolean) {
+  #roundFor(listed: Member[], narrowings: Narrowings, force: boolean) {
     const { clock } = this.#core;
-    const members = JSON.stringify(listed);
-    const last = this.#round?.members === members ? this.#round : undefined;
+    const question = JSON.stringify([listed, narrowings]);
+    const last = this.#round?.question === question ? this.#round : undefined;
     if (last && (last.endedAt === undefined || (!force && clock() - last.endedAt < CACHE_MS))) return last;
-    const answers = Promise.all(listed.map((member) => this.#answerOf(member)));
-    const round = { members, answers, endedAt: undefined as number | undefined };
+    const answers = Promise.all(listed.map((member) => this.#answerOf(member, narrowings)));
+    const round = { question, answers, endedAt: undefined as number | undefined };
     void answers.then(() => {
       round.endedAt = clock();
     });
@@ -77,17 +84,18 @@ export class Fleet {
     return round;
   }
 
-  #answerOf(member: Member): Promise<Answer> {
-    return this.#ask(member).then(
+  #answerOf(member: Member, narrowings: Narrowings): Promise<Answer> {
+    return this.#ask(member, narrowings).then(
       (backlog) => ({ name: member.name, backlog }),
       (error) => ({ name: member.name, cause: mask(messageOf(error)) }),
     );
   }
 
-  async #ownSignals(countedElsewhere: string[]): Promise<FleetSignal[]> {
+  async #ownSignals(countedElsewhere: string[], narrowings: Narrowings): Promise<FleetSignal[]> {
     const { backlog } = this.#core;
     const doubled = new Set(backlog.ledgers.filter(({ name }) => countedElsewhere.includes(name)));
-    const view = new View(backlog, doubled.size > 0 ? ({ ledger }) => !doubled.has(ledger) : undefined);
+    const whole = new View(backlog, doubled.size > 0 ? ({ ledger }) => !doubled.has(ledger) : undefined);
+    const view = narrowed(whole, narrowings);
     const open = view.signals().filter((signal) => signal.open);
     const signals = open.map(({ subject, severity, count, firstSeen, lastSeen, tool, suggest, ...signal }) => ({
       kind: subject.kind,

@@ -1,3 +1,4 @@
+import type { Narrowings } from "../backlog/filter-table.ts";
 import type { Ranked } from "../backlog/rank.ts";
 import type { Member } from "../config/schema.ts";
 import type { Kind } from "../ledger/entry.ts";
@@ -23,6 +24,6 @@ export interface MemberBacklog {
 }
 
 /** Rejects with the reason why the member counts as unreachable. */
-export type AskMember = (member: Member) => Promise<MemberBacklog>;
+export type AskMember = (member: Member, narrowings: Narrowings) => Promise<MemberBacklog>;
 
 export const keyOf = ({ kind, summary }: Pick<FleetSignal, "kind" | "summary">): string => `${kind}\n${summary}`;

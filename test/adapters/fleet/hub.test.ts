@@ -72,3 +72,23 @@ test("a hub merges three frictionds and a protoAgent, and names a member that ha
   });
   expect(others[0].asked).toEqual(["/api/friction?grouped=true&limit=500"]);
 });
+
+test("repo, tag and harness narrow the members' signals and ours, and a member without them is left out", async () => {
+  const place = { repo: "/src/shop", tags: ["db"], harness: "codex" };
+  const one = await frictiond("one", line("no seed", place), line("no seed"), line("no lint"));
+  const old = await protoAgent("old", [{ summary: "no seed", count: 4 }]);
+  const home = makeHome({ MEMBER_TOKEN: TOKEN });
+  home.configure({ fleet: { members: [one, old.config] } });
+  home.append(line("no seed", place), line("no cache"));
+  const hub = await serveHttp(home);
+
+  for (const [name, value] of Object.entries({ repo: "shop", tag: "db", harness: "codex" })) {
+    expect((await hub.get(`/fleet?${name}=${value}`)).body).toMatchObject({
+      items: [{ summary: "no seed", count: 2 }],
+      warnings: [`old: it has no ${name}: filter, so it is left out.`],
+    });
+  }
+  expect((await hub.get("/fleet")).body).toMatchObject({ occurrences: 9, warnings: [] });
+  const { blocks } = (await hub.post("/command", { text: "fleet tag:db" })).body;
+  expect(JSON.stringify(blocks)).toContain("1 open signal · 2 occurrences");
+});

@@ -81,3 +81,15 @@ test("a client that stops reading is dropped", async () => {
   expect(socket.destroyed).toBe(true);
   request.destroy();
 });
+
+test("filters narrow the stream, and never widen an agent's", async () => {
+  const api = await serveHere(makeHome());
+  const [tagged, own] = [await api.follow("?tag=db"), await (await api.asAgent("a")).follow("?tag=db")];
+  await api.post("/entries", [
+    { summary: "untagged", agent: "a" },
+    { summary: "theirs", agent: "b", tags: ["db"] },
+    { summary: "ours", agent: "a", tags: ["db"] },
+  ]);
+  await expect.poll(() => tagged.events.map(({ summary }) => summary)).toEqual(["theirs", "ours"]);
+  await expect.poll(() => own.events.map(({ summary }) => summary)).toEqual(["ours"]);
+});
