@@ -9,6 +9,7 @@ import { realPath } from "../src/files/repository.ts";
 import { serialise } from "../src/ledger/compose.ts";
 import { discoverLedgers, type LedgerFile } from "../src/ledger/discover.ts";
 import { code, heading, note, reply, text, warning } from "../src/reply.ts";
+import { type Counts, countLog } from "../src/sources/count.ts";
 import { allLogsUnder, isWithin } from "../src/sources/logs.ts";
 import { openStore } from "../src/sources/open-store.ts";
 import { NO_ENTRIES } from "../src/sources/source.ts";
@@ -21,14 +22,14 @@ export interface FollowFlags {
   json?: boolean;
 }
 
-interface Counted {
+interface Counted extends Counts {
   path: string;
   format: string;
   agent: string;
-  open: number;
-  resolved: number;
-  problems: string[];
 }
+
+/** Logs are taken in at once, so that the very next edit counts as a change. More would keep the user waiting. */
+const MOST_TAKEN_IN = 2000;
 
 /** `friction follow`. */
 export async function follow(
@@ -50,7 +51,7 @@ export async function follow(
     paths,
     settings,
   );
-  const [usual, deeper] = [await countAll(found, paths, dryRun), await countAll(deep, paths, dryRun)];
+  const [usual, deeper] = [await countAll(found, paths), await countAll(deep, paths)];
   const logs = [...usual, ...deeper.filter(hasEntries)].sort((a, b) => a.path.localeCompare(b.path));
   const unreadable = usual.find((one) => targets.includes(one.path) && !hasEntries(one) && one.problems.length > 0);
   if (unreadable)
@@ -58,12 +59,12 @@ export async function follow(
 
   const isFollowed = new Set(discoverLedgers(paths, settings).map(({ location }) => realPath(location)));
   const listed = settings.ledgers?.map(({ path }) => realPath(path)) ?? [];
-  const wanted = [
-    ...targets,
-    ...deep.filter((_, index) => hasEntries(deeper[index] as Counted)).map(({ pattern }) => pattern),
-  ];
+  const deepLogs = deep.filter((_, index) => hasEntries(deeper[index] as Counted));
+  const wanted = [...targets, ...deepLogs.map(({ pattern }) => pattern)];
   const added = wanted.filter((path) => !isFollowed.has(realPath(path)) && !listed.includes(realPath(path)));
   if (!dryRun && added.length > 0) await addLedgers(paths, added);
+  if (!dryRun && logs.reduce((sum, { open, resolved }) => sum + open + resolved, 0) <= MOST_TAKEN_IN)
+    for (const file of [...found, ...deepLogs]) if (file.log) await readWhole(file, paths);
 
   if (json) process.stdout.write(`${serialise({ logs, added, dry_run: Boolean(dryRun), config: paths.config })}\n`);
   else
@@ -109,20 +110,17 @@ function filesOf(targets: string[], paths: Paths, settings: Settings): LedgerFil
 
 const hasEntries = ({ open, resolved }: Counted) => open + resolved > 0;
 
-/** Enough at once to hide the waits for the disk, and few enough to hold little text in memory. */
-const AT_ONCE = 8;
-
-async function countAll(files: LedgerFile[], paths: Paths, dryRun = false): Promise<Counted[]> {
+async function countAll(files: LedgerFile[], paths: Paths): Promise<Counted[]> {
   const counted: Counted[] = [];
-  for (let start = 0; start < files.length; start += AT_ONCE) {
-    const some = files.slice(start, start + AT_ONCE);
-    counted.push(...(await Promise.all(some.map((file) => countEntries(file, paths, dryRun)))));
+  for (const file of files) {
+    const counts = await (file.log ? countLog(file.log) : readWhole(file, paths));
+    counted.push({ path: file.location, format: file.log?.source.format ?? "ledger", agent: file.name, ...counts });
   }
   return counted;
 }
 
-async function countEntries(file: LedgerFile, paths: Paths, keepsNothing: boolean): Promise<Counted> {
-  const store = openStore(file, { state: paths.state, clock: Date.now, log: plainLog(), keepsNothing });
+async function readWhole(file: LedgerFile, paths: Paths): Promise<Counts> {
+  const store = openStore(file, { state: paths.state, clock: Date.now, log: plainLog() });
   const counts = { open: 0, resolved: 0 };
   await store.follow(({ put }) => {
     for (const { stamp } of put) counts[stamp ? "resolved" : "open"]++;
@@ -130,7 +128,7 @@ async function countEntries(file: LedgerFile, paths: Paths, keepsNothing: boolea
   const { error, skipped } = store.health();
   await store.close();
   const problems = error ? [error] : skipped.map(({ line, cause }) => `${file.location}:${line} was skipped: ${cause}`);
-  return { path: file.location, format: file.log?.source.format ?? "ledger", agent: file.name, ...counts, problems };
+  return { ...counts, problems };
 }
 
 function followReply(logs: Counted[], added: string[], { home, config }: Paths, dryRun = false) {

@@ -40,6 +40,12 @@ export function isCalled(word: string, name: string, repo = ""): boolean {
   return word.includes("/") && repositoryName(repo) === name && (path === word || path.endsWith(`/${word}`));
 }
 
+/** Whether git has been at work in a checkout since this time. It writes its index last when it checks out or stages. */
+export function hasGitRunSince(root: string, time: number): boolean {
+  const index = join(gitDirOf(root), "index");
+  return existsSync(`${index}.lock`) || (existsSync(index) && statSync(index).mtimeMs >= time);
+}
+
 /** In a worktree or a submodule, `.git` is a file that names the folder. */
 function gitDirOf(root: string): string {
   const pointer = /^gitdir: (.+)$/.exec(textOf(join(root, ".git")))?.[1];

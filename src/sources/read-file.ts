@@ -1,20 +1,14 @@
 import { readFileSync } from "node:fs";
 import { FrictionError } from "../errors.ts";
+import type { LogFile } from "./copies.ts";
 import type { FileRead } from "./records.ts";
 import type { Reading, Source } from "./source.ts";
-
-export interface LogFile {
-  path: string;
-  /** Changes whenever the file does. */
-  version: string;
-  size: number;
-  changedAt: number;
-}
 
 export interface FileReading extends Reading {
   /** If not, what it lacks or marks done means nothing yet. */
   isWhole: boolean;
   endsMidLine: boolean;
+  text: string;
 }
 
 const SIZE_LIMIT = 16 * 1024 * 1024;
@@ -36,5 +30,5 @@ export async function readLogFile(source: Source, { path, size }: LogFile, befor
   // A line that was broken before is no sign of a save that is under way.
   const isWhole =
     !conflict && skipped.length <= (before?.skipped.length ?? Infinity) && (reports.length > 0 || skipped.length === 0);
-  return { reports, skipped, isWhole, endsMidLine };
+  return { reports, skipped, isWhole, endsMidLine, text };
 }

@@ -6,8 +6,9 @@ import { hashText } from "../ledger/hash.ts";
 import { clipCodePoints, firstLine } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import { DAY, formatTime, HOUR, NO_TIME, parseTime } from "../text/time.ts";
+import { type Copies, isAsRead, type LogFile } from "./copies.ts";
 import type { SourceLog } from "./logs.ts";
-import { type LogFile, readLogFile } from "./read-file.ts";
+import { type FileReading, readLogFile } from "./read-file.ts";
 import {
   type Copy,
   type FileRead,
@@ -20,11 +21,10 @@ import {
 import type { SourceReport } from "./source.ts";
 import { flatten, lettersOf, paragraphs } from "./summary.ts";
 
-/** The files that each copy of a log has now, by the copy's path. */
-export type Copies = Map<string, { checkout: string; files: LogFile[] }>;
-
 /** How many letters two summaries must share before one is taken for the other with a note added. */
 const SHARED_START = 12;
+/** A log that is new to us and has more reports than this was copied here, and not begun just now. */
+const FIRST_REPORTS = 5;
 
 /** Works out how the records of a log change, now that its files have. */
 export class Reconciliation {
@@ -56,7 +56,7 @@ export class Reconciliation {
       const copy: Copy = { type: "copy", files: {} };
       for (const file of files) {
         const old = before?.files[file.path];
-        const isSame = old?.version === file.version && old.sightings.every(([id]) => self.#known.has(id));
+        const isSame = isAsRead(file, old) && old.sightings.every(([id]) => self.#known.has(id));
         copy.files[file.path] = isSame ? old : await self.#read(file, old, place);
       }
       read.set(path, copy);
@@ -68,19 +68,24 @@ export class Reconciliation {
   }
 
   async #read(file: LogFile, before: FileRead | undefined, place: Place): Promise<FileRead> {
-    const { reports, skipped, isWhole, endsMidLine } = await readLogFile(this.#log.source, file, before);
+    const reading = await readLogFile(this.#log.source, file, before);
+    const { reports, skipped, isWhole, endsMidLine } = reading;
     const { version, size } = file;
     const old = before?.sightings ?? [];
     const ids = this.#identify(reports, old);
 
-    if (before && this.#isCutShort(file, before, reports, endsMidLine)) {
-      const cause = "the file stops short here, as if half-saved, so nothing in it is resolved for now";
-      return { ...before, version, skipped: [{ line: reports.at(-1)?.line ?? 1, cause }] };
+    const isCut = before && this.#isCutShort(file, before, reports, endsMidLine);
+    const isWaiting = before && !isCut && file.isFresh && size < before.size && this.#hasLostItsEnd(old, reading, ids);
+    if (isCut || isWaiting) {
+      const until = isCut ? "for now" : "until it is committed or a minute old";
+      const cause = `the file stops short here, as if half-saved, so nothing in it is resolved ${until}`;
+      return { ...before, version, isWaiting, skipped: [{ line: reports.at(-1)?.line ?? 1, cause }] };
     }
 
+    const isBegunNow = file.isFresh && reports.length <= FIRST_REPORTS;
     const sightings = reports.map((report, index): Sighting => {
       const id = ids[index] as string;
-      this.#take(id, report, place);
+      this.#take(id, report, place, isBegunNow);
       const { line, done } = report;
       if (!done) return [id, line];
       return [
@@ -105,6 +110,23 @@ export class Reconciliation {
     return (
       size === 0 || !before.endsMidLine || (now.length < old.length && !old.some(({ hash }) => hash === now.at(-1)))
     );
+  }
+
+  /** Whether open entries went with the file's last lines, and nothing before them moved. Only time tells why. */
+  #hasLostItsEnd(old: Sighting[], { reports, text }: FileReading, ids: string[]): boolean {
+    const lineOfId = new Map(reports.map(({ line }, index) => [ids[index], line]));
+    const lost = old.filter(([id, , done]) => !done && !lineOfId.has(id));
+    if (lost.length === 0) return false;
+    // To take out just the last entry is an everyday edit, and a save would hardly stop at that very line.
+    const hashes = new Set(old.map(([id]) => this.#known.get(id)?.hash));
+    if (lost.length === 1 && reports.every((report) => hashes.has(hashOf(report)))) return false;
+    const lines = text.trimEnd().split("\n").length;
+    // An entry that the cut went through may have become anything.
+    const isBetweenEntries = old.some(([, line]) => line === lines + 1);
+    const cutOne = isBetweenEntries
+      ? 0
+      : old.reduce((last, [, line]) => (line <= lines ? Math.max(last, line) : last), 0);
+    return old.every(([id, line]) => line === cutOne || lineOfId.get(id) === (line <= lines ? line : undefined));
   }
 
   /** The entry id of each report. One that is new to us may be one that the file has just lost, with a note added. */
@@ -141,7 +163,7 @@ export class Reconciliation {
     });
   }
 
-  #take(id: string, report: SourceReport, { isMain, isFirstRead, branch }: Place): void {
+  #take(id: string, report: SourceReport, { isMain, isFirstRead, branch }: Place, isBegunNow: boolean): void {
     const [known, name, hash] = [this.#known.get(id), hexHash(report.id), hashOf(report)];
     this.#idsByName.set(name, id);
     const isNamed = known?.names.includes(name);
@@ -150,11 +172,12 @@ export class Reconciliation {
     if (keepsText && isNamed && (known.wasInMain || !isMain)) return;
 
     const dated = parseTime(report.ts);
+    const isOld = dated === NO_TIME ? !isBegunNow : this.#now - dated > (report.ts?.endsWith("T00:00") ? DAY : HOUR);
     const first = known ?? {
       time: dated === NO_TIME ? this.#now : dated,
       branch,
       // A copy that is new to us may be a fresh clone, or a log that was begun just now.
-      isBackfill: isFirstRead && this.#now - dated > (report.ts?.endsWith("T00:00") ? DAY : HOUR),
+      isBackfill: isFirstRead && isOld,
     };
     this.#put(id, {
       ...first,

@@ -43,6 +43,8 @@ export interface Copy {
 
 export interface FileRead {
   version: string;
+  /** It may be half-saved, and is read again once it is no longer fresh. */
+  isWaiting?: boolean;
   /** These two are of the last time that it was not cut short. */
   size: number;
   endsMidLine: boolean;

@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, mkdirSync } from "node:fs";
-import { join, relative } from "node:path";
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FrictionError, fileError } from "../errors.ts";
 import { withLock } from "../files/lock.ts";
@@ -11,9 +11,8 @@ import { toEntry } from "../ledger/parse.ts";
 import type { Amendment, Change, Edit, Health, Store, StoredLine } from "../ledger/store.ts";
 import { fileRecords } from "../state/file-records.ts";
 import { type Clock, NO_TIME } from "../text/time.ts";
-import { checkoutsOf, type SourceLog } from "./logs.ts";
-import type { LogFile } from "./read-file.ts";
-import type { Copies } from "./reconcile.ts";
+import { type Copies, copiesOf, filesOf, isAsRead, type LogFile } from "./copies.ts";
+import type { SourceLog } from "./logs.ts";
 import {
   type Copy,
   type Decided,
@@ -33,8 +32,6 @@ export interface SourceOptions {
   clock: Clock;
   /** How long a log that lost entries must hold still to be believed. */
   stillMs?: number;
-  /** For a dry run: nothing is written to the state folder. */
-  keepsNothing?: boolean;
 }
 
 /** Another tool's log as a ledger. It only reads the log: what we decide about its entries goes to the state folder. */
@@ -119,11 +116,11 @@ export class SourceStore implements Store {
   async #look(arrival: Change["arrival"]): Promise<void> {
     try {
       const { records } = await this.#state.readRecords(this.#table);
-      const copies = this.#copies();
+      const copies = copiesOf(this.log);
       const version = versionOf(copies);
       const isNewInState = records !== this.#stored && (records.size > 0 || !this.#stored);
       if (version === this.#version && !isNewInState) return;
-      this.#health = { ...this.#health, error: undefined };
+      this.#health = { ...this.#health, error: undefined, changedAt: changedAtOf(copies) };
       if (isNewInState) [this.#stored, this.#records] = [records, records];
       this.#version = version;
       // A repository that is gone, as on a disk that is not mounted, says nothing about its entries.
@@ -139,15 +136,15 @@ export class SourceStore implements Store {
   /** Under a lock, so that two processes can't give an undated report two different times. */
   async #reconcile(): Promise<void> {
     const { Reconciliation } = await import("./reconcile.ts");
-    const { clock, state, keepsNothing, stillMs = 500 } = this.#options;
+    const { clock, state, stillMs = 500 } = this.#options;
     const changesTo = async (records: LogRecords) => {
       for (;;) {
-        const copies = this.#copies();
+        const copies = copiesOf(this.log);
         const { changes, hasRemovals } = await Reconciliation.of(this.log, records, copies, clock());
         const { files = [] } = copies.get(this.log.location) ?? {};
         const isStill = files.length > 0 && Date.now() - changedAtOf(copies) > stillMs;
         if (hasRemovals && !isStill) await sleep(stillMs);
-        if (!hasRemovals || versionOf(this.#copies()) === versionOf(copies)) return changes;
+        if (!hasRemovals || versionOf(copiesOf(this.log)) === versionOf(copies)) return changes;
       }
     };
     const take = async (records: LogRecords) => {
@@ -155,7 +152,6 @@ export class SourceStore implements Store {
       this.#records = new Map([...new Map([...records, ...changes])].filter(([, record]) => record)) as LogRecords;
       return changes;
     };
-    if (keepsNothing) return void (await take(this.#records));
     let isRead = false;
     try {
       await this.#locked(async () => {
@@ -180,19 +176,6 @@ export class SourceStore implements Store {
       throw fileError("write", folder, error);
     }
     await withLock(join(folder, this.#table.name), work);
-  }
-
-  #copies(): Copies {
-    const { source, location, repo } = this.log;
-    const copies: Copies = new Map();
-    for (const checkout of checkoutsOf(repo)) {
-      const path = join(checkout, relative(repo, location));
-      const isFolder = source.filesIn && lstatSync(path, { throwIfNoEntry: false })?.isDirectory();
-      const paths = isFolder ? (source.filesIn?.(path) ?? []).map((name) => join(path, name)) : [path];
-      const files = paths.flatMap((file) => fileAt(file) ?? []);
-      if (files.length > 0 || isFolder) copies.set(path, { checkout, files });
-    }
-    return copies;
   }
 
   #report(arrival: Change["arrival"]): void {
@@ -222,12 +205,11 @@ export class SourceStore implements Store {
       })),
     );
     this.#health = {
-      error: this.#health.error,
+      ...this.#health,
       exists: copies.length > 0,
       entries: this.#ids.size,
       skippedCount: skipped.length,
       skipped: skipped.slice(0, 5),
-      changedAt: Math.max(NO_TIME, ...copies.map(([path]) => fileAt(path)?.changedAt ?? NO_TIME)),
     };
     if (put.length > 0) this.#listener({ put, gone: [], arrival });
   }
@@ -278,15 +260,10 @@ function amended(known: KnownReport, before: Decided | undefined, amendment: Ame
   }
 }
 
-function fileAt(path: string): LogFile | undefined {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return undefined;
-  return { path, version: `${stats.ino}:${stats.size}:${stats.ctimeMs}`, size: stats.size, changedAt: stats.ctimeMs };
-}
-
-const filesOf = (copies: Copies) => [...copies.values()].flatMap(({ files }) => files);
-const versionOf = (copies: Copies) => `${copies.size} ${filesOf(copies).map(({ version }) => version)}`;
-const changedAtOf = (copies: Copies) => filesOf(copies).reduce((latest, file) => Math.max(latest, file.changedAt), 0);
+const versionOf = (copies: Copies) =>
+  `${copies.size} ${filesOf(copies).map(({ version, isFresh }) => [version, isFresh])}`;
+const changedAtOf = (copies: Copies) =>
+  filesOf(copies).reduce((latest, file) => Math.max(latest, file.changedAt), NO_TIME);
 
 /** Whether the records hold these very files, and no others. */
 function isReadIn(records: LogRecords, copies: Copies): boolean {
@@ -294,7 +271,7 @@ function isReadIn(records: LogRecords, copies: Copies): boolean {
   const isSame = ([path, copy]: [string, Copy]) => {
     const files = copies.get(path)?.files;
     const holds = (file: LogFile, known = copy.files[file.path]) =>
-      known?.version === file.version && known.sightings.every(([id]) => records.has(id));
+      isAsRead(file, known) && known.sightings.every(([id]) => records.has(id));
     return files?.length === Object.keys(copy.files).length && files.every((file) => holds(file));
   };
   return read.length === copies.size && read.every(isSame);

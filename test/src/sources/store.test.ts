@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { logsNamedBy } from "../../../src/sources/logs.ts";
 import { SourceStore } from "../../../src/sources/store.ts";
 import { git, newRepository, newWorktree } from "../../support/git.ts";
@@ -141,6 +141,31 @@ describe("the source resolves", () => {
     expect(log.store.health().skippedCount).toBe(0);
   });
 
+  test("nothing from a file that is cut between lines, until it is committed or a minute old", async () => {
+    const whole = TITLE + LINT.replace(" task ", "\n  task ") + SEED.replace(" seed ", "\n  seed ") + PORT;
+    const log = await follow(whole);
+    const lines = whole.split(/(?<=\n)/);
+    for (let count = 1; count < lines.length - 1; count++) {
+      log.write(lines.slice(0, count).join(""));
+      expect(await log.states()).toEqual(["open", "open", "open"]);
+      expect(await (await log.open()).states()).toEqual(["open", "open", "open"]);
+      expect(log.store.health().skipped[0].cause).toContain("half-saved");
+    }
+    log.write(TITLE + LINT);
+    await log.store.refresh();
+    git(log.repo, "add", ".");
+    expect(await log.states()).toEqual(["open", REMOVED, REMOVED]);
+
+    log.write(whole);
+    await log.store.refresh();
+    log.write(TITLE);
+    expect(await log.states()).toEqual(["open", "open", "open"]);
+    const later = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 61_000);
+    onTestFinished(() => later.mockRestore());
+    expect(await log.states()).toEqual([REMOVED, REMOVED, REMOVED]);
+    expect(log.store.health().skippedCount).toBe(0);
+  });
+
   test("the same where the file never ends in a line break, and its last entry can still be removed", async () => {
     const log = await follow((TITLE + LINT + SEED + PORT).trim());
     log.write(TITLE + LINT + SEED.slice(0, 30));
@@ -196,6 +221,16 @@ test("old reports in a copy that is new to us are history, and all that is added
   const log = await follow(`${TITLE + LINT}- 2026-09-01T11:59Z — The deploy key has just expired\n`);
   appendFileSync(log.path, SEED);
   expect((await log.entries()).map(({ isBackfill }) => isBackfill)).toEqual([true, false, false]);
+});
+
+test("an undated report is news in a log that was just begun, and history in one that git or a copy brought", async () => {
+  const log = await follow(TITLE + PORT);
+  expect((await log.entries())[0].isBackfill).toBe(false);
+  git(log.repo, "add", ".");
+  rmSync(log.home.paths.state, { recursive: true });
+  expect((await (await log.open()).entries())[0].isBackfill).toBe(true);
+  const copied = await follow(TITLE + [..."abcdef"].map((letter) => `- The ${letter} task fails on CI\n`).join(""));
+  expect((await copied.entries()).map(({ isBackfill }) => isBackfill)).toEqual(Array(6).fill(true));
 });
 
 test("no secret reaches the state folder", async () => {
