@@ -95,6 +95,8 @@ export class Themes {
   /** For a server: groups now, and from now on as signals come. Returns the function that stops it. */
   keepCurrent(): () => void {
     this.#isKeptCurrent = true;
+    // The merged sets are found at one go, so that is done before anyone is waiting.
+    this.#merges.worst(this.#whole);
     this.#catchUp();
     return () => {
       this.#isKeptCurrent = false;
