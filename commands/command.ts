@@ -17,7 +17,7 @@ export interface Command<Args = unknown> {
   /** It reaches beyond one agent's entries, so an agent may not run it. */
   operatorsOnly?: boolean;
   /** Which signals to offer as its argument. */
-  completes?: "open" | "resolved" | "muted" | "any";
+  completes?: "open" | "resolved" | "muted" | "assigned" | "any";
   /** Undefined if the words don't fit the verb's form, which makes the whole of them text to resolve. */
   parse(words: string): Args | undefined;
   run(args: Args, context: Context): Promise<Reply>;

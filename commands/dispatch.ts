@@ -14,7 +14,8 @@ import { confirmationIn, forgetPending, pendingFor, shortenActions } from "./pen
 import { resolveText } from "./resolve.ts";
 import { suggest } from "./suggest.ts";
 import { COMMANDS } from "./table.ts";
-import { leftOutBy, selectionWithout } from "./theme-preview.ts";
+import { leftOutBy, withBareIds } from "./target.ts";
+import { selectionWithout } from "./theme-preview.ts";
 
 export const TEXT_LIMIT = 4000;
 
@@ -79,7 +80,8 @@ async function dispatch(typed: string, context: Context): Promise<Reply> {
   const confirmation = confirmationIn(typed);
   if (confirmation) return runPending(confirmation, context);
 
-  const { verb, words } = splitVerb(typed);
+  const { verb, words: pasted } = splitVerb(typed);
+  const words = withBareIds(pasted, context.view);
   const command = context.commands.find(({ name }) => name === verb);
   const args = command?.parse(words);
   if (command && args !== undefined) return run(command, args, words, context);

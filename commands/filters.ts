@@ -36,6 +36,8 @@ export async function parseFilter(words: string, asker: Asker) {
   const { options, rest, twice } = takeFilters(words);
   // Dropping either value would select what the caller did not ask for.
   if (twice) throw new UsageError(`${twice}: is given twice. It takes one value.`);
+  const [empty] = Object.entries(options).find(([, value]) => value === "") ?? [];
+  if (empty) throw new UsageError(`${empty}: has no value.`);
   const filter: Filter = { ...(await readFilters(options, asker)), words: rest };
   return { filter, sort: choice("sort", options.sort, Object.keys(SORTS) as Sort[]), page: pageNumber(options.page) };
 }

@@ -36,7 +36,7 @@ export function helpFor(commands: () => readonly Command[]): Command<Command | "
           heading("What gets in your agents' way"),
           code(examples.map(([typed, effect]) => `${typed.padEnd(width)}  ${effect}`).join("\n")),
           code(verbs.join("\n")),
-          note(`A wide match is shown before anything changes, and ${prefix} undo takes back a resolve.`),
+          note(`A wide match is shown before anything changes, and ${prefix} undo takes back your last action.`),
         ],
         { commands: commands().map(describe) },
       );

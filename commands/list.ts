@@ -1,5 +1,6 @@
 import { narrowingsIn } from "../src/backlog/filter-table.ts";
 import { itemsOf, listingOf, type Page, pageOf } from "../src/backlog/list.ts";
+import { holds, matchForm } from "../src/backlog/match.ts";
 import { heading, note, reply, rows } from "../src/reply.ts";
 import { clip } from "../src/text/clip.ts";
 import { plural } from "../src/text/words.ts";
@@ -17,7 +18,7 @@ export const list: Command<string> = {
   name: "list",
   usage: "[filters] [words]",
   about:
-    "Pages of signals. Filters: kind:, severity:, source:, owner:, agent:, repo:, tag:, harness:, since:7d, before:30d, is:resolved, sort:recent|frequent|severe",
+    "Pages of signals. Filters: kind:, severity:, source:, owner:, agent:, repo:, tag:, harness:, assignee:me, since:7d, before:30d, is:new|unassigned|filed|muted|resolved, sort:recent|frequent|severe",
   right: "read",
   parse: (words) => words,
   async run(words, context) {
@@ -30,14 +31,13 @@ export const list: Command<string> = {
     });
 
     const state = filter.is === "any" ? "" : `${filter.is ?? "open"} `;
-    const subject = `${state}signal`;
+    const subject = `${filter.new === undefined ? "" : "new "}${state}signal`;
     const matching = filter.words ? ` with ${quoted(filter.words)}` : "";
     const occurrences = plural(found.occurrences, "occurrence");
     // A row that counts only some entries has a button that resolves only those.
     const narrowing = narrowingsIn(filter)
       .map(([name, value]) => ` ${name}:"${value}"`)
       .join("");
-    const kind = filter.kind ? ` kind:${filter.kind}` : "";
     const rowContext = narrowing.length > LONGEST_NARROWING ? { ...context, mayTriage: false } : context;
     const blocks = [
       heading(
@@ -49,11 +49,10 @@ export const list: Command<string> = {
       found.total === 0 &&
         /(?:^|\s)[a-z]+[:=]\w/i.test(filter.words ?? "") &&
         note(`That was searched for as text. The filters are ${FILTERS.map((name) => `${name}:`).join(" ")}`),
-      // Words that find nothing were more likely the rest of a summary that begins with "list".
+      // The words may be the rest of a summary that has "list" before them.
       filter.words &&
-        note(
-          `To resolve this text instead: ${prefix} resolve ${found.total > 0 ? clip(filter.words, 200) + narrowing + kind : clip(`list ${words}`, 200)}`,
-        ),
+        found.signals.some(({ open, subject }) => open && holds(subject, matchForm(`list ${words}`))) &&
+        note(`To resolve this text instead: ${prefix} resolve ${clip(`list ${words}`, 200)}`),
     ];
     return reply("done", blocks, await listingFor(context, found));
   },

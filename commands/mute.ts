@@ -1,6 +1,8 @@
-import { matchForm, tooWide } from "../src/backlog/match.ts";
-import { aboutRules, covers, type Mute } from "../src/backlog/mutes.ts";
+import { matchForm } from "../src/backlog/match.ts";
+import { aboutRules, covers, type Mute, ruleFor } from "../src/backlog/mutes.ts";
 import type { Signal } from "../src/backlog/signal.ts";
+import { isOpen, select } from "../src/backlog/triage.ts";
+import type { MuteRule } from "../src/history/decisions.ts";
 import { actions, type Block, type CommandAction, heading, note, type Reply, reply, rows, text } from "../src/reply.ts";
 import { unquoted } from "../src/text/normalise.ts";
 import { mask } from "../src/text/secrets.ts";
@@ -9,9 +11,10 @@ import { plural } from "../src/text/words.ts";
 import { signatureOf } from "./callers.ts";
 import { anything, type Command, type Context } from "./command.ts";
 import { duration, takeOptions, UsageError } from "./grammar.ts";
-import { previewReply } from "./outcome.ts";
+import { noMatchReply, previewReply } from "./outcome.ts";
 import { andMore, PAGE_SIZE, plainRow, quoted } from "./rows.ts";
-import { findTarget, type Target, textTarget } from "./target.ts";
+import { doubtAbout, findTarget, signalWithId, type Target, textTarget } from "./target.ts";
+import { previewedSignals } from "./theme-preview.ts";
 
 export function muteAction({ subject }: Signal): CommandAction {
   return subject.muted
@@ -21,7 +24,7 @@ export function muteAction({ subject }: Signal): CommandAction {
 
 export const mute: Command<string> = {
   name: "mute",
-  usage: "[<id or text> [for:2h]]",
+  usage: "[id or text] [filters] [for:2h]",
   about: "Stops alerts for a signal, or for all that hold the text, now or later. Alone, lists the mutes",
   right: (words) => (words === "" ? "read" : "triage"),
   operatorsOnly: true,
@@ -32,11 +35,14 @@ export const mute: Command<string> = {
     const { core, now } = context;
     const { options, rest } = words.startsWith("text:") ? { options: {}, rest: words } : takeOptions(words, ["for"]);
     const span = duration("for", "for" in options ? options.for : undefined);
-    const target = muteTarget(rest, context);
+    const target = await muteTarget(rest, context);
     const open = target.signals.filter((signal) => signal.open);
-    const why = target.needle !== undefined && tooWide(target.needle, open.length);
-    if (why && !context.confirmed)
-      return previewReply({ verb: "Mute", signals: open, why, command: `mute ${words}` }, context);
+    const why = target.isNarrowed ? "a mute covers a whole signal, for every agent" : doubtAbout(target, open.length);
+    if (why && !context.confirmed) {
+      if (open.length === 0 && target.isNarrowed) return noMatchReply(target, "open", context);
+      const selection = target.isNarrowed ? select(target.view, open, isOpen) : undefined;
+      return previewReply({ verb: "Mute", signals: open, why, command: `mute ${words}`, selection }, context);
+    }
 
     const common = { by: mask(signatureOf(context.caller)), until: span && now + span };
     const rules = rulesFor(target).map((rule): Mute => ({ ...rule, ...common, since: now }));
@@ -51,7 +57,7 @@ export const mute: Command<string> = {
         andMore(open.length - PAGE_SIZE),
         note(
           open.length > 0
-            ? "Muted signals stay open, but raise no alert and leave the top ten."
+            ? "Muted signals stay open, but raise no alert from any agent and leave the top ten."
             : "No open signal matches yet.",
         ),
         rules.length === 1 && actions(unmuteAction(rules[0] as Mute)),
@@ -71,7 +77,7 @@ export const unmute: Command<string> = {
   parse: anything,
   async run(words, context) {
     const { core } = context;
-    const lifted = rulesNamed(words, context);
+    const lifted = await rulesNamed(words, context);
     if (lifted.length === 0) {
       return reply("failed", [text(`No mute matches ${quoted(words)}. ${context.prefix} mute lists them.`)], {
         mutes: [],
@@ -87,22 +93,27 @@ export const unmute: Command<string> = {
 };
 
 /** A button gives its text after `text:`, so that nothing in it is read as an id or an option. */
-function muteTarget(words: string, context: Context): Target {
-  const { view } = context;
-  const target = words.startsWith("text:") ? textTarget(view, words.slice("text:".length)) : findTarget(context, words);
-  if (target.isNarrowed)
-    throw new UsageError("A mute covers a signal for every agent, so it takes no agent: or kind:.");
+async function muteTarget(words: string, context: Context): Promise<Target> {
+  const { view, previewed } = context;
+  if (previewed)
+    return { view, signals: previewedSignals(previewed, context), text: words, isNarrowed: true, reason: "" };
+  const target = words.startsWith("text:")
+    ? textTarget(view, words.slice("text:".length))
+    : await findTarget(context, words);
   if (target.needle === "") throw new UsageError("Give a signal's id, or some text from its summary.");
-  return target;
+  // As text, a mistyped id would be muted in the belief that its signal was.
+  if (target.signals.length === 0 && /^[0-9a-f]{8,16}$/i.test(words)) signalWithId(view, words);
+  // A rule for text knows no filters, so with them it is the signals that are muted.
+  return target.isNarrowed ? { ...target, needle: undefined } : target;
 }
 
-function rulesFor({ needle, signals }: Target): Pick<Mute, "type" | "value" | "label">[] {
+function rulesFor({ needle, signals, isByFilter }: Target): MuteRule[] {
   if (needle !== undefined) return [{ type: "text", value: mask(needle), label: mask(needle) }];
-  return signals.map(({ subject }) => ({ type: "signal", value: subject.id, label: subject.summary }));
+  return signals.filter(({ open }) => open || !isByFilter).map(({ subject }) => ruleFor(subject));
 }
 
 /** The rule with exactly this text or id, even if its signal is gone; else all that cover what the words name. */
-function rulesNamed(words: string, context: Context): Mute[] {
+async function rulesNamed(words: string, context: Context): Promise<Mute[]> {
   const typed = matchForm(words.replace(/^(text|id):/, ""));
   const { mutes } = context.core;
   const exact = mutes.filter(({ type, value }) =>
@@ -110,7 +121,7 @@ function rulesNamed(words: string, context: Context): Mute[] {
   );
   const isById = exact.some(({ type }) => type === "signal");
   if (exact.length > 0 && !isById) return exact;
-  const signals = isById ? context.view.withId(typed) : muteTarget(words, context).signals;
+  const signals = isById ? context.view.withId(typed) : (await muteTarget(words, context)).signals;
   return mutes.filter((rule) => exact.includes(rule) || signals.some(({ subject }) => covers(rule, subject)));
 }
 

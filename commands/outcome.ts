@@ -65,7 +65,7 @@ export function triagedReply(
 }
 
 export interface Preview {
-  /** "Resolve", "Reopen" or "Mute". */
+  /** Such as "Resolve" or "Mute". */
   verb: string;
   signals: Signal[];
   /** Ends the sentence "Nothing has changed yet, because". */
@@ -123,7 +123,7 @@ export async function noMatchReply(
   const ids = target.text.match(/^[0-9a-f]{4,7}$|\b[0-9a-f]{8,16}\b/gi) ?? [];
   const withThatId = [...new Set(ids)].flatMap((id) => view.withId(id)).slice(0, MOST_NEAREST);
   const near =
-    withThatId.length > 0
+    withThatId.length > 0 || target.isByFilter
       ? withThatId
       : await likelyMeant(target.text, candidates, ({ subject }) => subject.summary, MOST_NEAREST);
   return reply(

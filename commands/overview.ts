@@ -1,9 +1,12 @@
+import { filterSignals } from "../src/backlog/filter.ts";
 import { itemsOf } from "../src/backlog/list.ts";
 import { themeItem } from "../src/insight/theme-item.ts";
 import { heading, note, reply, rows, text } from "../src/reply.ts";
+import { NO_TIME } from "../src/text/time.ts";
 import { number, plural } from "../src/text/words.ts";
 import type { Theme } from "../src/themes/theme.ts";
 import { type Command, nothing } from "./command.ts";
+import { newSince } from "./looks.ts";
 import { signalRow, skippedWarning } from "./rows.ts";
 import { deliveryWarnings } from "./status.ts";
 import { detailsAction, themeRow } from "./theme-rows.ts";
@@ -20,6 +23,9 @@ export const overview: Command<true> = {
   async run(_, context) {
     const { core, view, prefix, caller, now } = context;
     const isGrouped = await core.themes.readySoon();
+    // A script's run is nobody's look.
+    const since = caller.agent === undefined && !context.json ? await newSince(core, caller, true) : NO_TIME;
+    const unseen = since === NO_TIME ? 0 : (await filterSignals(view, { new: since })).length;
     const totals = view.overview();
     const worst = core.merges.worst(view);
     const shown = new Set(
@@ -46,6 +52,7 @@ export const overview: Command<true> = {
     const blocks = [
       totals.signals > 0 ? heading(counts.join(" · ")) : !isUnreadable && heading(nothingOpen),
       rows(worst.map((signal) => signalRow(signal, context))),
+      unseen > 0 && note(`${number(unseen)} new since you last looked: ${prefix} list is:new`),
       more > 0 && note(`${number(more)} more: ${prefix} list`),
       totals.muted > 0 && note(`${number(totals.muted)} muted: ${prefix} list is:muted`),
       recurring.length > 0 && heading("Keeps coming back"),

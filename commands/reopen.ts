@@ -1,32 +1,54 @@
-import { tooWide } from "../src/backlog/match.ts";
-import { isResolved, reopenAs, type Selection, select } from "../src/backlog/triage.ts";
+import type { Signal, Subject } from "../src/backlog/signal.ts";
+import { latestResolved, reopenAs, type Selection, selectionOf } from "../src/backlog/triage.ts";
+import type { History } from "../src/history/history.ts";
 import { reply, text } from "../src/reply.ts";
 import { signatureOf } from "./callers.ts";
 import { anything, type Command } from "./command.ts";
 import { noMatchReply, previewReply, triagedReply } from "./outcome.ts";
-import { findTarget } from "./target.ts";
+import { doubtAbout, findTarget } from "./target.ts";
 
 export const reopen: Command<string> = {
   name: "reopen",
-  usage: "<id or text> [agent:NAME] [kind:KIND]",
-  about: "Takes the resolve off those entries again",
+  usage: "[id or text] [filters]",
+  about: "Takes back the latest resolve of those signals",
   right: "triage",
   completes: "resolved",
   parse: anything,
   async run(words, context) {
+    const { core, caller } = context;
     const apply = async (selection: Selection) =>
-      triagedReply("Reopened", await reopenAs(context.core, selection, signatureOf(context.caller)), [], context);
+      triagedReply("Reopened", await reopenAs(core, selection, signatureOf(caller)), [], context);
     if (context.previewed) return apply(context.previewed);
 
-    const target = findTarget(context, words);
+    const target = await findTarget(context, words);
     if (target.signals.length === 0) return noMatchReply(target, "resolved", context);
-    const signals = target.signals.filter(({ resolution }) => resolution);
-    if (signals.length === 0) {
+    // Merged signals are resolved together, so they have one latest resolve between them.
+    const sets = new Map<Subject | undefined, Signal[]>();
+    for (const signal of target.signals) {
+      const [first] = core.merges.setOf(signal.subject);
+      if (!sets.get(first)?.push(signal)) sets.set(first, [signal]);
+    }
+    const entries = [...sets.values()].flatMap(latestResolved);
+    if (entries.length === 0) {
       return reply("failed", [text("That is already open, so nothing changed.")], { changed: 0, signals: [] });
     }
-    const selection = select(target.view, signals, isResolved);
-    const why = target.needle !== undefined && tooWide(target.needle, signals.length);
+    const signals = target.view.of(new Set(entries.map(({ subject }) => subject)));
+    const selection = selectionOf(entries);
+    // A second press of Reopen must not erase the name and reason of the resolve before.
+    const isOpenAgain = wasLastReopened(core.history, signals);
+    const why =
+      doubtAbout(target, signals.length) ??
+      (isOpenAgain && "it was reopened already, so this takes back an earlier resolve");
     if (!why || context.confirmed) return apply(selection);
     return previewReply({ verb: "Reopen", signals, why, command: `reopen ${words}`, selection }, context);
   },
 };
+
+/** Whether any of these is open, and was reopened since it was last resolved. */
+function wasLastReopened({ decisions }: History, signals: readonly Signal[]): boolean {
+  const undecided = new Set(signals.flatMap(({ open, subject }) => (open ? subject.id : [])));
+  return decisions.toReversed().some(({ type, signals: ids }) => {
+    if (type === "resolve") for (const id of ids) undecided.delete(id);
+    return type === "reopen" && ids.some((id) => undecided.has(id));
+  });
+}

@@ -1,7 +1,7 @@
 import { resolveAs } from "../src/answers/decide.ts";
-import { matchForm, tooWide } from "../src/backlog/match.ts";
+import { matchForm } from "../src/backlog/match.ts";
 import { isOpen, newStamp, type Selection, select } from "../src/backlog/triage.ts";
-import { type Action, type Reply, reply, rows, text, warning } from "../src/reply.ts";
+import { type Action, actions, type Reply, reply, rows, text, warning } from "../src/reply.ts";
 import { nearestWord } from "../src/text/typo.ts";
 import { signatureOf } from "./callers.ts";
 import { anything, type Command, type Context } from "./command.ts";
@@ -9,21 +9,22 @@ import { anyId, isThemeId, pageNumber, splitVerb, takeOptions, takeReason } from
 import { formOf } from "./help.ts";
 import { noMatchReply, previewReply, triagedReply } from "./outcome.ts";
 import { andMore, PAGE_SIZE, signalRow } from "./rows.ts";
-import { findTarget, type Target, textTarget } from "./target.ts";
+import { doubtAbout, findTarget, leftOutBy, type Target, textTarget, withBareIds } from "./target.ts";
 import {
   choosingBlocks,
   decideAsPreviewed,
   exceptOption,
-  leftOutBy,
   previewedSignals,
   undoAlong,
   without,
 } from "./theme-preview.ts";
+import { listMeantBy } from "./views.ts";
 
 export const resolve: Command<string> = {
   name: "resolve",
-  usage: "<id or text> [agent:NAME] [kind:KIND] [except:IDS] [reason:…]",
-  about: "Resolves the open entries of a signal or theme, or of every signal whose summary holds the text",
+  usage: "[id or text] [filters] [except:IDS] [reason:…]",
+  about:
+    "Resolves the open entries of a signal or theme, or of every signal that holds the text and passes the filters",
   right: "triage",
   completes: "open",
   parse: anything,
@@ -31,7 +32,7 @@ export const resolve: Command<string> = {
     const { reason, rest } = takeReason(words);
     const { options, rest: named } = takeOptions(rest, ["except", "page"]);
     if (NAMES_THEME.test(named)) return resolveTheme({ named, reason, ...options }, context);
-    if (!context.previewed) return resolveTarget(findTarget(context, words), `resolve ${words}`, context);
+    if (!context.previewed) return resolveTarget(await findTarget(context, words), `resolve ${words}`, context);
     return resolveSelection(context.previewed, reason, context);
   },
 };
@@ -46,7 +47,7 @@ async function resolveTheme(
   const leftOut = leftOutBy(except, context);
   let selection = context.previewed;
   if (!selection) {
-    const target = findTarget(context, named);
+    const target = await findTarget(context, named);
     const open = target.signals.filter((signal) => signal.open);
     if (open.length === 0) return resolveTarget(target, "", context);
     const kept = without(open, leftOut);
@@ -81,10 +82,23 @@ export const resolveText: Command<string> = {
   async run(typed, context) {
     const target = textTarget(context.view, typed);
     if (context.previewed) return resolveSelection(context.previewed, "", context, muteOffer(target, context));
-    if (target.signals.length === 0) return noMatchReply(target, "open", context, adviceFor(typed, context));
-    return resolveTarget(target, typed, context, verbNear(typed, context));
+    const list = listMeantBy(matchForm(typed));
+    const meant = list ?? verbNear(typed, context);
+    const advice = meant ? `Did you mean ${context.prefix} ${meant}?` : adviceFor(typed, context);
+    const answer = await (target.signals.some(({ open }) => open || !list)
+      ? resolveTarget(target, typed, context, meant)
+      : noMatchReply(target, "open", context, advice));
+    if (list && answer.outcome !== "done") offer(answer, { label: "Show the list", command: list });
+    return answer;
   },
 };
+
+/** Adds a button after any others, since a preview's first must go ahead. */
+function offer({ blocks }: Reply, action: Action): void {
+  const block = blocks.find((one) => one.type === "actions");
+  if (block) block.actions.push(action);
+  else blocks.push(actions(action));
+}
 
 function verbNear(typed: string, { commands }: Context): string | undefined {
   // The match form of "--help" is "-help", which is one typo away from the verb.
@@ -96,9 +110,7 @@ function verbNear(typed: string, { commands }: Context): string | undefined {
 /** Text that matches nothing was often meant as a command. */
 function adviceFor(typed: string, context: Context): string {
   const { prefix, commands, view } = context;
-  const near = verbNear(typed, context);
-  if (near) return `Did you mean ${prefix} ${near}?`;
-  const id = anyId(typed);
+  const id = anyId(withBareIds(typed, view));
   if (id && (isThemeId(id) ? context.core.themes.withId(view, id) : view.withId(id)).length > 0)
     return `An id needs a verb: ${prefix} show ${id}, or ${prefix} resolve id:${id}`;
   const { verb } = splitVerb(typed);
@@ -107,18 +119,19 @@ function adviceFor(typed: string, context: Context): string {
   return `${prefix} list <words> searches details too, and ${prefix} help lists the verbs.`;
 }
 
-async function resolveTarget(target: Target, command: string, context: Context, likelyVerb?: string): Promise<Reply> {
-  const { view, needle, signals, reason } = target;
+async function resolveTarget(target: Target, command: string, context: Context, meant?: string): Promise<Reply> {
+  const { view, signals, reason } = target;
   const open = signals.filter((signal) => signal.open);
   if (signals.length === 0) return noMatchReply(target, "open", context);
+  if (open.length === 0 && target.isByFilter) return noMatchReply(target, "open", context);
   if (open.length === 0) return alreadyResolved(target, context);
 
   const selection = select(view, open, isOpen);
-  const why = likelyVerb
-    ? `you may have meant ${context.prefix} ${likelyVerb}`
+  const why = meant
+    ? `you may have meant ${context.prefix} ${meant}`
     : target.hasTheme
       ? THEME_IS_A_GUESS
-      : needle !== undefined && tooWide(needle, open.length);
+      : doubtAbout(target, open.length);
   if (why && !context.confirmed)
     return previewReply({ verb: "Resolve", signals: open, why, command, selection }, context);
   return resolveSelection(selection, reason, context, muteOffer(target, context));

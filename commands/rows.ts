@@ -1,4 +1,5 @@
 import { agentLabelsOf } from "../src/backlog/list.ts";
+import { nameOf } from "../src/backlog/people.ts";
 import type { Resolution, Signal } from "../src/backlog/signal.ts";
 import type { Block, CommandAction, Row } from "../src/reply.ts";
 import { actions, heading, note, warning } from "../src/reply.ts";
@@ -35,6 +36,7 @@ export function plainRow(signal: Signal, { core, view, now }: Context): Row {
       signal.dropped === signal.count ? "no longer in its ledger" : `${number(signal.dropped)} no longer in the ledger`,
     );
   }
+  if (signal.subject.assignee) notes.push(`${clip(nameOf(signal.subject.assignee), 40)} is on it`);
   if (signal.subject.muted) notes.push("muted");
   if (!signal.open && signal.resolution) notes.push(`resolved ${whenAndWho(signal.resolution, now)}`);
   return {

@@ -2,7 +2,7 @@ import { placesOf } from "../src/backlog/places.ts";
 import { themeItem } from "../src/insight/theme-item.ts";
 import { placeFacts } from "../src/ledger/place.ts";
 import { actions, facts, heading, type Reply, reply, rows } from "../src/reply.ts";
-import { number, someOf } from "../src/text/words.ts";
+import { someOf, withCount } from "../src/text/words.ts";
 import type { Theme } from "../src/themes/theme.ts";
 import { answersShown, hintAction, showRate } from "./answer-rows.ts";
 import type { Context } from "./command.ts";
@@ -15,7 +15,7 @@ export async function showTheme(theme: Theme, page: number, context: Context): P
   const signals = everySignal(theme);
   const item = themeItem(view, theme, now, signals);
   const places = await placesOf(view, theme.signals);
-  const agents = item.agents.map(({ name, count }) => `${name} ×${number(count)}`);
+  const agents = item.agents.map(({ name, count }) => withCount(name, count));
   const answers = answersShown(context, theme.all);
   const forOperators = mayTriage && context.caller.agent === undefined ? [hintAction(wholeId)] : [];
   const triage = open

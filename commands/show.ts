@@ -6,8 +6,9 @@ import { OWNER_GUIDE } from "../src/ledger/owners.ts";
 import { placeFacts } from "../src/ledger/place.ts";
 import { actions, code, facts, note, reply, rows } from "../src/reply.ts";
 import { ago, formatTime, NO_TIME, showTime } from "../src/text/time.ts";
-import { number, plural, someOf } from "../src/text/words.ts";
+import { plural, someOf, withCount } from "../src/text/words.ts";
 import { answersShown, hintAction, replyAction } from "./answer-rows.ts";
+import { takeAction } from "./assign.ts";
 import type { Command } from "./command.ts";
 import { anyId, isThemeId } from "./grammar.ts";
 import { muteAction } from "./mute.ts";
@@ -47,10 +48,11 @@ export const show: Command<string> = {
     const merged = core.merges
       .withMerged(view, [signal])
       .flatMap((one) => (one.subject === subject ? [] : view.shortId(one)));
-    const agents = item.agents.map(({ name, count }) => `${name} ×${number(count)}`);
+    const agents = item.agents.map(({ name, count }) => withCount(name, count));
     const answers = answersShown(context, [signal], theme?.all);
     const whileOpen = [
       replyAction(subject.id),
+      ...(subject.assignee ? [] : [takeAction(signal)]),
       muteAction(signal),
       { label: "File issue", command: `file ${subject.id}` },
     ];

@@ -1,9 +1,10 @@
 import { holds, matchForm } from "../src/backlog/match.ts";
 import type { Signal } from "../src/backlog/signal.ts";
-import { number, plural } from "../src/text/words.ts";
+import { plural, withCount } from "../src/text/words.ts";
 import type { Suggestion } from "./chat.ts";
 import type { Command, Context } from "./command.ts";
 import { splitVerb } from "./grammar.ts";
+import { listMeantBy } from "./views.ts";
 
 const MOST = 25;
 const LONGEST_VALUE = 100;
@@ -12,6 +13,7 @@ const OFFERED = {
   open: (signal: Signal) => signal.open,
   resolved: (signal: Signal) => signal.resolution !== undefined,
   muted: (signal: Signal) => signal.subject.muted,
+  assigned: (signal: Signal) => signal.subject.assignee !== undefined,
   any: () => true,
 };
 
@@ -33,7 +35,12 @@ export function suggest(text: string, context: Context): Suggestion[] {
   const verbs = allowed.filter(({ name }) => words === "" && name.startsWith(verb)).map(verbSuggestion);
   const signals = typed === "" ? [] : matching(typed, OFFERED.open, context);
   const literal = context.mayTriage ? asTyped(`${typed} (resolves ${plural(signals.length, "signal")})`) : [];
-  return [...literal, ...verbs, ...offers(context.mayTriage ? "resolve" : "show", signals, context)].slice(0, MOST);
+  const list = typed === "" ? undefined : listMeantBy(matchForm(typed));
+  const views = list && list.length <= LONGEST_VALUE ? [{ label: list, value: list }] : [];
+  return [...views, ...literal, ...verbs, ...offers(context.mayTriage ? "resolve" : "show", signals, context)].slice(
+    0,
+    MOST,
+  );
 }
 
 const verbSuggestion = ({ name, about }: Command): Suggestion => ({ label: `${name}: ${about}`, value: name });
@@ -49,6 +56,6 @@ function matching(words: string, isOffered: (signal: Signal) => boolean, { view 
 function offers(verb: string, signals: Signal[], { view }: Context): Suggestion[] {
   return view.worst(signals, MOST).map((signal) => {
     const value = `${verb} ${view.shortId(signal)}`;
-    return { label: `${value} · ${signal.severity} ×${number(signal.count)} · ${signal.subject.summary}`, value };
+    return { label: `${value} · ${withCount(signal.severity, signal.count)} · ${signal.subject.summary}`, value };
   });
 }

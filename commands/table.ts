@@ -1,4 +1,5 @@
 import { hint, hints, replyVerb, unhint } from "./answer.ts";
+import { assign, unassign } from "./assign.ts";
 import type { Command } from "./command.ts";
 import { fleet } from "./fleet.ts";
 import { helpFor } from "./help.ts";
@@ -20,6 +21,8 @@ export const COMMANDS: readonly Command[] = [
   resolve,
   reopen,
   undo,
+  assign,
+  unassign,
   replyVerb,
   hint,
   unhint,

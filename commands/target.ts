@@ -1,14 +1,13 @@
-import { narrowed } from "../src/backlog/filter.ts";
-import { NARROWING_NAMES } from "../src/backlog/filter-table.ts";
-import { matchText } from "../src/backlog/match.ts";
+import { filterSignals, narrowed } from "../src/backlog/filter.ts";
+import { matchText, tooWide } from "../src/backlog/match.ts";
 import type { Signal } from "../src/backlog/signal.ts";
 import type { View } from "../src/backlog/view.ts";
 import { FrictionError } from "../src/errors.ts";
-import { KINDS } from "../src/ledger/entry.ts";
 import { someOf } from "../src/text/words.ts";
 import type { Theme } from "../src/themes/theme.ts";
 import type { Context } from "./command.ts";
-import { choice, isThemeId, takeOptions, takeReason, UsageError } from "./grammar.ts";
+import { parseFilter, takeFilters } from "./filters.ts";
+import { anId, isThemeId, takeOptions, takeReason, UsageError } from "./grammar.ts";
 
 /** The signals that `<id or text>` names. */
 export interface Target {
@@ -18,11 +17,13 @@ export interface Target {
   signals: Signal[];
   /** The text as it was typed. */
   text: string;
-  /** The text in match form. It is absent when ids were given. */
+  /** The text in match form. It is absent when ids, or only filters, were given. */
   needle?: string;
   /** The id of a theme was among them. */
   hasTheme?: boolean;
   isNarrowed: boolean;
+  /** Filters chose the signals, and did not only narrow some text by agent or kind. */
+  isByFilter?: boolean;
   reason: string;
 }
 
@@ -61,27 +62,71 @@ export function textTarget(view: View, text: string): Target {
   return { view, text, ...matchText(view, text), isNarrowed: false, reason: "" };
 }
 
-/** Reads `<ids or text> [agent:NAME] [kind:KIND] [reason:…]`. An id stands for all that is merged with its signal. */
-export function findTarget({ core, view: whole }: Asking, words: string): Target {
+/** Reads `[ids or text] [filters] [except:IDS] [reason:…]`. An id stands for all that is merged with its signal. */
+export async function findTarget(context: Context, words: string): Promise<Target> {
+  const { core, view: whole } = context;
   const { reason, rest: beforeReason } = takeReason(words);
-  const { options, rest: text } = takeOptions(beforeReason, [...NARROWING_NAMES, "kind"]);
-  // A summary can hold "reason:" too, and reading that as an option would widen the match.
-  const literal = text === words || idsIn(whole, text) ? undefined : textTarget(whole, words);
-  if (literal?.signals.length) return literal;
-  if (text === "") throw new UsageError("Give a signal's id, or some text from its summary, before the options.");
-
-  const view = narrowed(whole, options);
-  const kind = choice("kind", options.kind, KINDS);
+  const { options: given, rest: named } = takeOptions(beforeReason, ["except"]);
+  const { options, rest: text } = takeFilters(named);
+  const filters = Object.keys(options);
   const ids = idsIn(whole, text);
+  // A summary can hold "reason:" too, and reading that as an option would widen the match.
+  const mayBeLiteral = text !== words && !ids && (text !== "" || filters.length === 0);
+  const literal = mayBeLiteral ? textTarget(whole, words) : undefined;
+  if (literal?.signals.length) return literal;
+  if (text === "" && filters.every((name) => name === "sort")) {
+    throw new UsageError("Give a signal's id, some text from its summary, or a filter.");
+  }
+  if (options.page) throw new UsageError("This reaches every page of what the filters show, so it takes no page:.");
+
+  const { filter } = await parseFilter(named, context);
+  const view = narrowed(whole, filter);
   const found = ids
     ? { signals: core.merges.withMerged(view, signalsWithIds({ core, view }, ids)), hasTheme: ids.some(isThemeId) }
-    : matchText(view, text);
-  const signals = found.signals.filter(({ subject }) => !kind || subject.kind === kind);
-  return { ...found, view, text, signals, isNarrowed: Object.keys(options).length > 0, reason };
+    : text === ""
+      ? { signals: view.signals() }
+      : matchText(view, text);
+  const passing = filters.length > 0 && (await filterSignals(whole, { ...filter, is: filter.is ?? "any", words: "" }));
+  const subjects = new Set((passing || found.signals).map(({ subject }) => subject));
+  for (const { subject } of leftOutBy(given.except, context)) subjects.delete(subject);
+  return {
+    ...found,
+    view,
+    text: filters.length > 0 && !ids ? named : text,
+    signals: found.signals.filter(({ subject }) => subjects.has(subject)),
+    isNarrowed: filters.length > 0 || given.except !== undefined,
+    isByFilter: !ids && (text === "" || filters.some((name) => name !== "agent" && name !== "kind")),
+    reason,
+  };
+}
+
+/** Why acting on this many of a target's signals needs a second look, if it does. */
+export function doubtAbout({ isByFilter, needle }: Target, signals: number): string | undefined {
+  if (isByFilter) return "a filter can reach more than you expect";
+  return needle === undefined ? undefined : tooWide(needle, signals);
+}
+
+/** The signals that `except:ID,ID` names. */
+export function leftOutBy(except: string | undefined, { view }: Asking): Signal[] {
+  return (except?.split(",") ?? []).map((given) => {
+    const id = anId(given.replace(/[`*]/g, ""));
+    if (!id) throw new UsageError(`except: takes signals' ids with commas between, and ${given} is not one.`);
+    return signalWithId(view, id);
+  });
+}
+
+/** An id with what a chat message or a document put around it. */
+const PASTED_ID = /([`*_~\p{Cf}]*)((?:id:)?(t?[0-9a-f]{4,16}))([`*_~\p{Cf}]*)(?=[\s,]|$)([\s,]*)/giuy;
+
+/** Takes the backticks or bold off the ids that the words start with. Hex that no signal has may be a summary's own. */
+export function withBareIds(words: string, view: View): string {
+  return words.replace(PASTED_ID, (pasted, _open, bare: string, id: string, _close, gap: string) =>
+    pasted === words || isThemeId(id) || (id.length >= 8 && view.withId(id).length > 0) ? bare + gap : pasted,
+  );
 }
 
 /** Summaries hold commit hashes too, so bare digits are an id only if a signal has it. `id:` leaves no doubt. */
-function idsIn(view: View, text: string): string[] | undefined {
+export function idsIn(view: View, text: string): string[] | undefined {
   const ids = text.split(/[\s,]+/).map((word) => {
     const marked = /^id[:=](t?[0-9a-f]{4,16})$/i.exec(word)?.[1] ?? /^t[0-9a-f]{8,16}$/i.exec(word)?.[0];
     return marked ?? (/^[0-9a-f]{8,16}$/i.test(word) && view.withId(word).length > 0 ? word : undefined);

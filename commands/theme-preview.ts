@@ -5,22 +5,12 @@ import { type Block, note, rows } from "../src/reply.ts";
 import { plural } from "../src/text/words.ts";
 import { merge, split } from "../src/themes/decide.ts";
 import type { Context } from "./command.ts";
-import { anId, UsageError } from "./grammar.ts";
+import { UsageError } from "./grammar.ts";
 import { deciderOf } from "./merge.ts";
 import { PAGE_SIZE, pager, plainRow } from "./rows.ts";
-import { signalWithId } from "./target.ts";
 
 // Resolving or filing a theme turns a guess into a decision: what the preview showed is merged, and what the operator
 // left out is split.
-
-/** The signals that `except:ID,ID` names. */
-export function leftOutBy(except: string | undefined, { view }: Context): Signal[] {
-  return (except?.split(",") ?? []).map((given) => {
-    const id = anId(given);
-    if (!id) throw new UsageError(`except: takes signals' ids with commas between, and ${given} is not one.`);
-    return signalWithId(view, id);
-  });
-}
 
 export function without(signals: readonly Signal[], leftOut: readonly Signal[]): Signal[] {
   const kept = signals.filter(({ subject }) => !leftOut.some((other) => other.subject === subject));

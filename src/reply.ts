@@ -1,3 +1,6 @@
+import { clip } from "./text/clip.ts";
+import { inertLine } from "./text/inert.ts";
+
 /**
  * What a command answers or an alert says, as plain data. Every string in it is untrusted plain text:
  * only a platform's renderer turns it into markup, and that renderer escapes it and fits the limits.
@@ -90,6 +93,13 @@ export function facts(values: Record<string, string | undefined>): Block {
   const present = Object.entries(values).flatMap(([label, value]) => (value ? [{ label, value }] : []));
   return { type: "facts", facts: present };
 }
+
+/** A few rows are shown whole. In a longer list, summaries are cut so that ten rows fit a screen; `show` has the rest. */
+export const isLongList = (rows: readonly Row[]): boolean => rows.length > 3 && rows.every(({ id }) => id);
+
+/** Rows as the chat platforms list them, where about this much of a summary fills a line. */
+export const listedRows = (rows: Row[]): Row[] =>
+  isLongList(rows) ? rows.map((row) => ({ ...row, title: clip(inertLine(row.title), 100) })) : rows;
 
 /** The mark that chat platforms put before a row. */
 export const SEVERITY_MARKS = { major: "🔴", minor: "🟡" };

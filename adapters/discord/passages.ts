@@ -1,7 +1,7 @@
-import { type Block, type CommandAction, type Row, SEVERITY_MARKS } from "../../src/reply.ts";
+import { type Block, type CommandAction, listedRows, type Row, SEVERITY_MARKS } from "../../src/reply.ts";
 import { clip, oneLine } from "../../src/text/clip.ts";
 import { inert } from "../../src/text/inert.ts";
-import { number } from "../../src/text/words.ts";
+import { times } from "../../src/text/words.ts";
 import { bold, canFence, fenced, inlineCode, literal, smallPrint } from "./markdown.ts";
 
 export const MAX_DESCRIPTION = 4096;
@@ -42,7 +42,7 @@ export function passagesOf(block: Block, nextTag: () => string): Passage[] {
         ],
       }));
     case "rows":
-      return block.rows.map((row) => rowPassage(row, row.id || (row.action && nextTag())));
+      return listedRows(block.rows).map((row) => rowPassage(row, row.id || (row.action && nextTag())));
     case "actions":
       return [];
   }
@@ -56,7 +56,7 @@ function rowPassage(row: Row, tag: string | undefined): Passage {
       const lead = [
         row.severity && SEVERITY_MARKS[row.severity],
         tag && inlineCode(shorten(oneLine(tag), 80)),
-        row.count !== undefined && `**×${number(row.count)}**`,
+        bold(times(row.count)),
         literal(shorten(oneLine(row.title), 1200)),
       ];
       const notes = smallPrint(shorten(oneLine(row.notes.join(" · ")), 700));

@@ -1,9 +1,9 @@
 import type { types } from "@slack/bolt";
 import { batches } from "../../src/batches.ts";
-import { type Action, type Block, type Fact, type Row, SEVERITY_MARKS } from "../../src/reply.ts";
+import { type Action, type Block, type Fact, listedRows, type Row, SEVERITY_MARKS } from "../../src/reply.ts";
 import { clip, oneLine } from "../../src/text/clip.ts";
 import { inert } from "../../src/text/inert.ts";
-import { number } from "../../src/text/words.ts";
+import { times } from "../../src/text/words.ts";
 import { escaped, escapedWithin } from "./markup.ts";
 
 export type SlackBlock = types.KnownBlock;
@@ -40,7 +40,7 @@ export class Drawing {
       case "facts":
         return batches(block.facts, OUR_LIMITS.facts).map((facts) => () => this.facts(facts));
       case "rows":
-        return block.rows.map((row) => () => this.row(row));
+        return listedRows(block.rows).map((row) => () => this.row(row));
       case "actions":
         return batches(block.actions, SLACK_LIMITS.buttons).map((actions) => () => this.buttons(actions));
     }
@@ -68,16 +68,23 @@ export class Drawing {
   }
 
   private row({ severity, id, count, title, notes, action, secondAction }: Row): SlackBlock[] {
+    const [mark, small] = [
+      severity ? SEVERITY_MARKS[severity] : "",
+      this.smallPrint(notes.filter(Boolean).join(" · ")),
+    ];
+    // Only a section can have its button beside it, which saves a third of the row's height.
+    const accessory = action && !secondAction && this.button(action, 0);
+    if (accessory) {
+      const text = this.plainText([mark, id, times(count), title].filter(Boolean).join(" "), OUR_LIMITS.title);
+      if (text.text.trim()) return [{ type: "section", text, accessory }, ...small];
+    }
     const line = richText([
-      ...this.span(severity ? `${SEVERITY_MARKS[severity]} ` : "", OUR_LIMITS.name),
+      ...this.span(mark && `${mark} `, OUR_LIMITS.name),
       ...this.span(id ?? "", OUR_LIMITS.name, { code: true }),
-      ...this.span(`${id ? " " : ""}${count === undefined ? "" : `×${number(count)} `}`, OUR_LIMITS.name, {
-        bold: true,
-      }),
+      ...this.span(`${id ? " " : ""}${times(count) && `${times(count)} `}`, OUR_LIMITS.name, { bold: true }),
       ...this.span(title, OUR_LIMITS.title),
     ]);
-    const buttons = this.buttons([action ?? [], secondAction ?? []].flat());
-    return [...line, ...this.smallPrint(notes.filter(Boolean).join(" · ")), ...buttons];
+    return [...line, ...small, ...this.buttons([action ?? [], secondAction ?? []].flat())];
   }
 
   private buttons(actions: Action[]): SlackBlock[] {

@@ -1,7 +1,7 @@
-import type { Action, Block, Reply, Row } from "../../src/reply.ts";
-import { oneLine } from "../../src/text/clip.ts";
+import { type Action, type Block, isLongList, type Reply, type Row } from "../../src/reply.ts";
+import { clip, oneLine } from "../../src/text/clip.ts";
 import { inert, inertLine } from "../../src/text/inert.ts";
-import { number } from "../../src/text/words.ts";
+import { times } from "../../src/text/words.ts";
 
 export interface TerminalStyle {
   colour: boolean;
@@ -79,11 +79,7 @@ const LEAST_ROOM = 30;
 const UNDER = 4;
 
 function renderRows(rows: Row[], columns: number | undefined, paint: Paint): string[] {
-  const cells = rows.map(({ id = "", severity = "", count }) => [
-    inertLine(id),
-    severity,
-    count === undefined ? "" : `×${number(count)}`,
-  ]);
+  const cells = rows.map(({ id = "", severity = "", count }) => [inertLine(id), severity, times(count)]);
   const widths = [0, 1, 2].map((column) =>
     cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
   );
@@ -100,10 +96,27 @@ function renderRows(rows: Row[], columns: number | undefined, paint: Paint): str
     });
     const [start, title, notes] = [`  ${lead.join("")}`, inertLine(row.title), inertLine(row.notes.join(" · "))];
     if (!columns) return [`${start}${title}${notes && `  (${notes})`}`];
-    const lines = [...wrap(title, room), ...(notes ? wrap(notes, room).map((text) => paint("dim", text)) : [])];
+    const lines = isLongList(rows)
+      ? inTwoLines(title, notes, room, paint)
+      : [...wrap(title, room), ...(notes ? wrap(notes, room).map((text) => paint("dim", text)) : [])];
     const first = isStacked ? start.trimEnd() : start + lines.shift();
     return [first, ...lines.map((text) => " ".repeat(margin) + text)];
   });
+}
+
+/** Less of a summary than this is not worth starting a second line with. */
+const LEAST_REST = 12;
+
+/** The notes follow as much of the title as leaves room for them. They are never cut, and wrap if they must. */
+function inTwoLines(title: string, notes: string, room: number, paint: Paint): string[] {
+  const beside = (text: string) => [text, paint("dim", notes)].filter(Boolean).join("  ");
+  if (title.length + notes.length + 2 <= room) return [beside(title)];
+  const [first = ""] = wrap(title, room);
+  const left = room - notes.length - 2;
+  if (first !== title && first.length <= room && left >= LEAST_REST) {
+    return [first, beside(clip(title.slice(first.length + 1), left))];
+  }
+  return [clip(title, room), ...(notes ? wrap(notes, room).map((text) => paint("dim", text)) : [])];
 }
 
 function wrap(text: string, width: number): string[] {

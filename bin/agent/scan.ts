@@ -16,7 +16,7 @@ import { frictionLine, serialise } from "../../src/ledger/compose.ts";
 import { oneLine } from "../../src/text/clip.ts";
 import { mask } from "../../src/text/secrets.ts";
 import { parseDuration } from "../../src/text/time.ts";
-import { number, plural } from "../../src/text/words.ts";
+import { number, plural, withCount } from "../../src/text/words.ts";
 import { inZone, localZone, typedDate } from "../../src/text/zone.ts";
 import { EXIT, type Invocation } from "../invocation.ts";
 import { openCore } from "../open-core.ts";
@@ -90,7 +90,8 @@ export async function scan(invocation: Invocation, flags: ScanFlags): Promise<nu
     const others = known > 0 ? `; ${number(known)} had been recorded already` : "";
     say(`${flags.dryRun ? "Would record" : "Recorded"} ${what}${others}.\n`);
     if (!flags.dryRun) await runVerb(invocation, "", flags);
-    else for (const { severity, count, summary } of worst.slice(0, 10)) say(`${severity} ×${count}  ${summary}`);
+    else
+      for (const { severity, count, summary } of worst.slice(0, 10)) say(`${withCount(severity, count)}  ${summary}`);
   }
   return isComplete ? EXIT.done : EXIT.failed;
 }

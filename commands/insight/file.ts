@@ -14,15 +14,8 @@ import { signatureOf } from "../callers.ts";
 import type { Context } from "../command.ts";
 import { isThemeId } from "../grammar.ts";
 import { confirmAction } from "../pending.ts";
-import { signalWithId, themeWithId } from "../target.ts";
-import {
-  choosingBlocks,
-  decideAsPreviewed,
-  exceptOption,
-  leftOutBy,
-  previewedSignals,
-  without,
-} from "../theme-preview.ts";
+import { leftOutBy, signalWithId, themeWithId } from "../target.ts";
+import { choosingBlocks, decideAsPreviewed, exceptOption, previewedSignals, without } from "../theme-preview.ts";
 import type { FileData, IssueData } from "./data.ts";
 
 export interface FileArgs {

@@ -70,13 +70,12 @@ export function frequencyOf({ count, signals, firstSeen, lastSeen, regressed }: 
   return `${regressed ? "Regressed: seen" : "Seen"} ${count === 1 ? "once" : plural(count, "time")}${regressed ? " again" : ""}${period}${wordings}`;
 }
 
-function nextStepOf({ owners, kind }: Theme): string {
+function nextStepOf({ owners }: Theme): string {
   const steps = owners.map((owner) => {
     const { nextStep, unblockedBy } = OWNER_GUIDE[owner];
     return `${nextStep}: it needs ${unblockedBy} (owner: ${owner}).`;
   });
-  const guess = kind === "model" ? "a lesson may prevent it" : "reproduce it, then fix the tool or its setup";
-  return steps.join(" ") || `No owner was named; ${guess}.`;
+  return steps.join(" ");
 }
 
 export async function draftIssue(view: View, theme: Theme): Promise<Draft> {

@@ -12,6 +12,8 @@ export interface Lesson {
   patterns: string[];
   /** Its first paragraph, which states the rule. */
   rule: string;
+  /** The earliest time that its file tells of. */
+  written: number;
 }
 
 const LESSON_LIMIT = 256 * 1024;
@@ -43,7 +45,8 @@ export async function readLessons(dirs: readonly string[], problems: string[]): 
       if (!stats.isFile()) continue;
       if (stats.size > LESSON_LIMIT) throw new FrictionError(`${path} is larger than a lesson's limit of 256 KiB.`);
       const lesson = parseLesson(new TextDecoder().decode(await readFile(path)), path);
-      if (lesson) lessons.push(lesson);
+      // Some file systems keep no time of birth, and give 0.
+      if (lesson) lessons.push({ ...lesson, written: Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) });
     } catch (error) {
       problems.push(fileError("read", path, error).message);
     }
@@ -52,7 +55,7 @@ export async function readLessons(dirs: readonly string[], problems: string[]): 
 }
 
 /** Undefined for a retired lesson, and for Markdown with no front matter, such as a README. */
-export function parseLesson(written: string, path: string): Lesson | undefined {
+export function parseLesson(written: string, path: string): Omit<Lesson, "written"> | undefined {
   if (written.includes("\0")) throw new FrictionError(`${path} is not UTF-8. Save the lesson in that encoding.`);
   const text = written.replace(/\r\n?/g, "\n").trimStart();
   if (!text.startsWith("---")) return undefined;

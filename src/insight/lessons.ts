@@ -59,6 +59,8 @@ interface Evidence {
   signals: Map<Subject, Signal>;
   themes: Theme[];
   fired: Map<string, number>;
+  /** When it is first known to have existed. A clone or a save can make its file younger than its firings. */
+  since: number;
   followed: Set<string>;
   missed: Set<string>;
   entries: number;
@@ -88,6 +90,7 @@ async function gather(
       signals: new Map(view.of(onSubject).map((signal) => [signal.subject, signal])),
       themes: own,
       fired: sessions,
+      since: [...sessions.values()].reduce((a, b) => Math.min(a, b), lesson.written),
       followed: new Set(),
       missed: new Set(),
       entries: 0,
@@ -116,12 +119,13 @@ async function joinBySession(view: View, signals: Signal[], all: Evidence[]) {
       if (entry.sessionId === "") counts.without_session++;
       for (const evidence of bySubject.get(occurrence.subject) ?? []) {
         const firedAt = evidence.fired.get(entry.sessionId);
+        // Friction that is older than a lesson, or resolved, is often what the lesson was written for, so it is no miss.
+        const couldHaveHelped = !entry.stamp && entry.time >= evidence.since;
         evidence.entries++;
-        evidence.hasOpenEntry ||= !entry.stamp;
+        evidence.hasOpenEntry ||= couldHaveHelped;
         if (entry.sessionId === "") evidence.withoutSession++;
         else if (firedAt === undefined) {
-          // Resolved friction is often what the lesson was written for, so it is no miss.
-          if (!entry.stamp) evidence.missed.add(entry.sessionId);
+          if (couldHaveHelped) evidence.missed.add(entry.sessionId);
         } else if (entry.time >= firedAt || entry.time === NO_TIME) evidence.followed.add(entry.sessionId);
       }
     }

@@ -11,3 +11,8 @@ export function someOf(names: readonly string[], most: number): string {
   const shown = names.slice(0, most).join(", ");
   return names.length > most ? `${shown} and ${number(names.length - most)} more` : shown;
 }
+
+/** "×3". A count of one goes without saying. */
+export const times = (count = 1): string => (count === 1 ? "" : `×${number(count)}`);
+
+export const withCount = (text: string, count: number): string => `${text} ${times(count)}`.trimEnd();

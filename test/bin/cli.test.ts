@@ -11,7 +11,7 @@ it("records, lists, resolves and undoes with no server and no config", async () 
   expect(home.entries()).toMatchObject([{ summary: "the build hangs", severity: "major", detail: "token=[redacted]" }]);
   expect(await friction(home, [])).toEqual({
     code: 0,
-    stdout: expect.stringMatching(/major {2}×1 {2}the build hangs/),
+    stdout: expect.stringMatching(/major {2}the build hangs/),
     stderr: "",
   });
 

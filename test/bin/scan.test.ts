@@ -50,7 +50,7 @@ test("it records each harness's friction as it happened, once, and prints the wo
     ".gemini/tmp/yard/.project_root": "/nowhere/yard",
   });
   const dry = await friction(home, ["scan", "--dry-run"]);
-  expect(dry.stdout).toMatch(/^Would record 5 entries from 4 transcripts.\n\nmajor ×1 {2}tool/);
+  expect(dry.stdout).toMatch(/^Would record 5 entries from 4 transcripts.\n\nmajor {2}tool/);
   expect(existsSync(home.ledger)).toBe(false);
 
   const { code, stdout, stderr } = await friction(home, ["scan"]);

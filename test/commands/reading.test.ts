@@ -139,10 +139,10 @@ describe("list", () => {
     expect([seen.length, new Set(seen).size]).toEqual([25, 25]);
   });
 
-  it("ends with how to resolve the words instead", async () => {
-    expect((await (await productWith(line("a timeout"))).say("list timeout")).text).toMatch(
-      /\/friction resolve timeout$/,
-    );
+  it("says how to resolve the words only if a summary starts like the command", async () => {
+    const { say } = await productWith(line("a timeout"), line("list files hangs"));
+    for (const words of ["timeout", "nothing"]) expect((await say(`list ${words}`)).text).not.toContain("resolve");
+    expect((await say("list files hangs")).text).toMatch(/\/friction resolve list files hangs$/);
   });
 
   it("gives scripts the shape of the HTTP list", async () => {
@@ -176,7 +176,7 @@ it("shows a signal's detail, agents and resolution", async () => {
   const [{ id }] = (await say("")).rows;
   await say(`resolve ${id} reason:fixed in v2`);
   const { text } = await say(`show ${id}`);
-  for (const part of ["latest", "x ×1, y ×1", "by terminal:tester", "fixed in v2", "[Reopen]"])
+  for (const part of ["latest", "Agents      x, y", "by terminal:tester", "fixed in v2", "[Reopen]"])
     expect(text).toContain(part);
 });
 

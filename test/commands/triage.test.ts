@@ -35,7 +35,7 @@ describe("/friction <text>", () => {
     const { home, say } = await productWith("a timeout", "a timeout", "unrelated");
     put(home.paths.vents, `${JSON.stringify({ timestamp: "2026-01-01", message: "Timeout again" })}\n`);
     const answer = await say("timeout");
-    expect(answer.text).toMatch(/^Resolved 3 entries in 2 signals\n.*×2 {2}a timeout\n.*×1 {2}Timeout again\n\[Undo\]/);
+    expect(answer.text).toMatch(/^Resolved 3 entries in 2 signals\n.*×2 {2}a timeout\n.* {6}Timeout again\n\[Undo\]/);
     const stamps = [...home.entries().slice(0, 2), ...jsonLines(home.paths.vents)].map(
       ({ resolved_at, resolved_by }) => `${resolved_at} ${resolved_by}`,
     );
@@ -255,10 +255,4 @@ describe("an agent", () => {
 it.each(["--help", "—help", "ＬIS"])("asks before taking %j for text", async (typed) => {
   const { say, resolved } = await productWith("deploy --help lists nothing");
   expect([(await say(typed)).outcome, resolved()]).toEqual(["unconfirmed", []]);
-});
-
-it("keeps a list's narrowing in the resolve that it suggests", async () => {
-  const { say, home } = await productWith(line("timeout", { agent: "ci" }), line("timeout", { agent: "docs" }));
-  await say(/instead: \/friction (.*)/.exec((await say("list agent:ci kind:harness timeout")).text)[1]);
-  expect(home.entries().map(({ resolved_at }) => Boolean(resolved_at))).toEqual([true, false]);
 });

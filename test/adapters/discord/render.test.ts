@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { commandOf } from "../../../adapters/discord/buttons.ts";
 import { render } from "../../../adapters/discord/render.ts";
 import { actions, code, facts, heading, note, reply, rows, text, warning } from "../../../src/reply.ts";
+import { clip } from "../../../src/text/clip.ts";
 import { messageProblems } from "../../fakes/discord/limits.ts";
 import { see } from "../../fakes/discord/seen.ts";
 
@@ -107,7 +108,7 @@ test("any reply fits every limit and stays inert", () => {
   );
 });
 
-test.each(["<&>", "*_`", "\\", "word "])("ten rows of 200 characters of %s fit whole", (unit) => {
+test.each(["<&>", "*_`", "\\", "word "])("ten rows of 200 characters of %s fit, each cut to a line", (unit) => {
   const title = unit.repeat(200).slice(0, 200).trim();
   const ten = Array.from({ length: 10 }, (_, index) => ({
     id: `abcdef0${index}`,
@@ -119,7 +120,7 @@ test.each(["<&>", "*_`", "\\", "word "])("ten rows of 200 characters of %s fit w
   }));
   const foot = [1, 2, 3].map(() => note("Some more signals are open; /friction list pages through all of them."));
   const message = seen([heading("1,234 open signals, 56,789 occurrences, 12 major"), rows(ten), ...foot]);
-  expect(message.text.split(title)).toHaveLength(11);
+  expect(message.text.split(clip(title, 100))).toHaveLength(11);
   expect(message.text).not.toContain(LEFT_OUT);
   expect(new Set(message.buttons.map(({ label }) => label)).size).toBe(10);
 });

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { escaped, escapedWithin, typedText } from "../../../adapters/slack/markup.ts";
 import { render } from "../../../adapters/slack/render.ts";
 import { actions, code, facts, heading, note, reply, rows, text, warning } from "../../../src/reply.ts";
+import { clip } from "../../../src/text/clip.ts";
 import { validate } from "../../fakes/slack/message.ts";
 import { see } from "../../fakes/slack/seen.ts";
 
@@ -52,12 +53,12 @@ test("the fake does see markup that leaks", () => {
   expect(seen.text).not.toContain("*b*");
 });
 
-test.each(["<&>", '"\\', "界", "😀"])("ten full rows made of %s fit whole", (unit) => {
+test.each(["<&>", '"\\', "界", "😀"])("ten full rows made of %s fit, each cut to a line", (unit) => {
   const title = unit.repeat(200).slice(0, 200);
   const notes = [1, 2, 3].map((n) => note(`${n}: 42 more are open; /friction list shows the rest of them`));
   const list = rows(Array.from({ length: 10 }, (_, index) => row(title, index)));
   const seen = shown([heading("52 open signals, 1,234 occurrences, 10 major"), list, ...notes]);
-  expect(seen.text.split(title)).toHaveLength(11);
+  expect(seen.text.split(clip(title, 100))).toHaveLength(11);
   expect(seen.buttons).toHaveLength(10);
   expect(seen.text).not.toContain("Shortened");
 });

@@ -39,7 +39,7 @@ it("gives up the line on Ctrl-C, and ends on the next", async () => {
 it("lists signals with their summaries on Tab", async () => {
   const terminal = await openTerminal("slow build", "slow tests", "no lint target");
   terminal.type("show slow\t");
-  await expect.poll(() => terminal.shown.match(/show \w{8} · minor ×1 · .*/g)).toHaveLength(2);
+  await expect.poll(() => terminal.shown.match(/show \w{8} · minor · .*/g)).toHaveLength(2);
 });
 
 it("prints above all the rows of a line that has wrapped", async () => {

@@ -1,3 +1,4 @@
+import { utimesSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseLesson } from "../../../src/insight/lesson-files.ts";
@@ -10,9 +11,12 @@ const lesson = (title, keywords, status = "active") =>
 const firing = (session_id, age, ...paths) =>
   `${JSON.stringify({ ts: Date.parse(daysAgo(age)) / 1000, session_id, lessons: paths.map((path) => ({ path })) })}\n`;
 
-async function withLessons(lines, files) {
+async function withLessons(lines, files, age = 30) {
   const product = await productOn(lines, { config: { lessons: { dirs: "~/lessons", firings: "~/firings" } } });
-  for (const [name, content] of Object.entries(files)) put(product.home.path(name), content);
+  for (const [name, content] of Object.entries(files)) {
+    put(product.home.path(name), content);
+    utimesSync(product.home.path(name), new Date(), new Date(daysAgo(age)));
+  }
   return product;
 }
 
@@ -46,6 +50,16 @@ test("lessons, firings and friction are joined by session", async () => {
   ]);
   expect([outcome, data.candidates, data.unknown_firings]).toEqual(["done", [], 1]);
   expect(text).toContain("1 of 4 entries had no session_id");
+});
+
+test("a lesson is not blamed for friction older than itself", async () => {
+  const lines = [line(LOCKFILE[0], { ts: daysAgo(5), session_id: "old" })];
+  const files = { "lessons/a.md": lesson("Lockfiles", ["lockfile"]), "firings/a.jsonl": firing("other", 1, "b.md") };
+  const judged = async (files, age) => (await (await withLessons(lines, files, age)).say("lessons")).data.lessons[0];
+  expect(await judged(files, 4)).toMatchObject({ findings: [], missed: 0, entries: 1 });
+  expect(await judged(files, 6)).toMatchObject({ findings: ["keywords_miss"], missed: 1 });
+  // A firing shows that it existed before its file was last replaced.
+  expect((await judged({ ...files, "firings/b.jsonl": firing("early", 6, "a.md") }, 4)).missed).toBe(1);
 });
 
 test("with no firing logs, no lesson is said to miss", async () => {

@@ -139,7 +139,7 @@ describe("inputs that broke other alerters", () => {
     home.append(major("last"));
     await posted(2);
     for (const { posts } of fakes) {
-      expect(posts[0]).toMatchObject({ edits: 0, text: expect.stringMatching(/Major friction[\s\S]*×1\b/) });
+      expect(posts[0]).toMatchObject({ edits: 0, text: expect.stringMatching(/Major friction[^×]*$/) });
       expect(posts[1].text).toContain("last");
     }
   });
@@ -238,7 +238,7 @@ test("with no platform, alerts print on the terminal, and a second server is ref
   home.append(major("disk \x1b[2Jfull"));
   await expect
     .poll(() => server.stdout)
-    .toMatch(/is ready\n🚨 Major friction\n {2}\w{8} {2}major {2}×1 {2}disk full {2}\(local\)\n\n$/);
+    .toMatch(/is ready\n🚨 Major friction\n {2}\w{8} {2}major {2}disk full {2}\(local\)\n\n$/);
 });
 
 test("a server that was paused for 62 s while a second started stops, and no alert is doubled", async () => {
