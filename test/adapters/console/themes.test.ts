@@ -100,3 +100,12 @@ test("themes and the plan are paged, and a search starts from the first page", a
   await button(page, "Next").click();
   await expect.poll(() => page.locator(".links li").count()).toBe(3);
 });
+
+test("a theme's issue leaves out what is unticked", async () => {
+  const { page } = await openConsole(reports(), { address: "?view=themes" });
+  await press(page, "j", "f");
+  await expectText(page.locator("dialog pre"), LOCKFILE[2]);
+  await page.getByLabel(`Include ${LOCKFILE[2]}`).click();
+  await expect.poll(() => page.locator("dialog pre").textContent()).not.toContain(LOCKFILE[2]);
+  await expectText(page.locator("dialog pre"), LOCKFILE[0]);
+});
