@@ -1,3 +1,4 @@
+import type { HintItem, ReplyItem } from "../src/answers/items.ts";
 import { type Item, itemsOf } from "../src/backlog/list.ts";
 import { type Places, placesOf } from "../src/backlog/places.ts";
 import { type TimelineEvent, timelineOf } from "../src/backlog/timeline.ts";
@@ -22,6 +23,9 @@ const EVENTS_SHOWN = 10;
 export interface ShowData extends Item {
   places: Places;
   theme_id: string;
+  /** These two are for operators. */
+  replies?: ReplyItem[];
+  hints?: HintItem[];
   merged_with: string[];
   timeline: (Omit<TimelineEvent, "time"> & { at: string })[];
 }

@@ -55,7 +55,7 @@ async function lookUp(
   const core = await Core.open(options);
   try {
     const signal = new View(core.backlog).named(kind, summary);
-    return signal && (await knownOf({ core, agent, isBrief: true }, signal.subject, detail));
+    return signal && (await knownOf({ core, agent }, signal.subject, detail));
   } finally {
     await core.close();
   }

@@ -19,7 +19,7 @@ export async function ventAndWait(paths: Paths, agent: Agent, given: Vent, ms: n
       log.info(knownText(opening, { ...known, hints: [] }, { withTools: false }));
       for (const hint of hints) print(hint);
     };
-    const { outcome, text } = await vent({ core, agent, isBrief: true }, given, { ms, onRecorded });
+    const { outcome, text } = await vent({ core, agent }, given, { ms, onRecorded });
     if (outcome === "answered") print(text);
     else log.info(text);
     return outcome;

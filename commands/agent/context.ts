@@ -12,8 +12,6 @@ export interface AgentContext {
   agent: Agent;
   /** Stands for the run where the agent has no session. */
   standIn?: string;
-  /** The process ends after this operation, so nothing that it works out is used again. */
-  isBrief?: boolean;
   /** The entries that it reaches; by default, its own. Pass the same function each time, and its signals stay cached. */
   scope?: Scope;
 }

@@ -36,14 +36,11 @@ export const NOTHING_KNOWN: Known = { id: "", similar: [], hints: [] };
 
 const MOST_SIMILAR = 3;
 const MOST_ALIKE = 50;
-/** Grouping more signals than this from cold would hold a short command up for seconds. */
-const MOST_GROUPED = 10_000;
 
 export async function knownOf(context: AgentContext, subject: Subject, detail = ""): Promise<Known> {
   const { core } = context;
   const [view, whole] = [viewOf(context), new View(core.backlog)];
-  const isGrouped =
-    (!context.isBrief || core.backlog.signals.all.size <= MOST_GROUPED) && (await core.themes.readySoon());
+  const isGrouped = await core.themes.readySoon();
   const merged = core.merges.setOf(subject);
   const wanted = { most: MOST_SIMILAR, atLeast: LIKENESS.near, isWanted: (other: Subject) => !merged.includes(other) };
   const near = isGrouped ? await core.themes.nearest(view, subject.summary, wanted) : [];

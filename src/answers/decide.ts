@@ -102,7 +102,7 @@ export async function setHint(
 ): Promise<Hint> {
   const text = bounded("A hint", inertLine(given.text), 1, HINT_LIMIT);
   const when = given.when?.trim()
-    ? bounded("The text of when:", inertLine(given.when), WHEN_LIMITS.shortest, WHEN_LIMITS.longest)
+    ? bounded("The when: text", inertLine(given.when), WHEN_LIMITS.shortest, WHEN_LIMITS.longest)
     : undefined;
   const members = [...new Set([named, ...theme.signals, ...theme.all].map(({ subject }) => subject))];
   // Captured summaries share their template's words, so their likeness says nothing.

@@ -1,11 +1,15 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { FileData } from "../../../commands/insight/data.ts";
 import type { ShowData } from "../../../commands/show.ts";
 import { number } from "../../../src/text/words.ts";
+import { answered, askFor } from "../answers/dialog.tsx";
+import { answerFacts } from "../answers/facts.tsx";
 import { command } from "../api/client.ts";
 import { useAnswer, useData } from "../api/use-answer.ts";
 import { IssueLinks } from "../insight/issue.tsx";
 import { ThemeButtons, themeFacts } from "../insight/signal-theme.tsx";
+import { undone } from "../shell/notices.tsx";
+import { useStore } from "../store.ts";
 import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { Facts } from "../ui/facts.tsx";
@@ -16,6 +20,9 @@ import type { Signal } from "./listing.ts";
 import { placeFacts } from "./places.tsx";
 import { only, type Triage } from "./triage.ts";
 
+/** How often to ask whether a reply has been delivered. */
+const WAITING_MS = 2000;
+
 export const agentCounts = (agents: Signal["agents"]): string =>
   agents.map(({ name, count }) => `${name} ×${number(count)}`).join(", ");
 
@@ -25,10 +32,23 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
   const json = prettyJson(detail);
   const cut = cutNotice(detail, signal.source);
   // A fleet member's signal is not ours to ask about.
-  const { value: shown } = useAnswer(
-    `${signal.id} ${signal.count} ${signal.resolved_at} ${signal.muted} ${signal.assignee}`,
+  const { value: shown, reload } = useAnswer(
+    [
+      signal.id,
+      signal.count,
+      signal.resolved_at,
+      signal.muted,
+      signal.assignee,
+      useStore(answered),
+      useStore(undone),
+    ].join(),
     async () => (triage ? (await command<ShowData | undefined>(`show id:${signal.id}`)).data : undefined),
   );
+  const isWaiting = (shown?.replies?.at(-1)?.status ?? "delivered") !== "delivered";
+  useEffect(() => {
+    const timer = isWaiting ? setInterval(reload, WAITING_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [isWaiting]);
   const timeline = shown?.timeline ?? [];
   const isToldAbove = timeline.length < 2 && timeline.every(({ type }) => type === "resolve");
   const { resolved_at, resolved_by, resolved_reason } = signal;
@@ -59,6 +79,7 @@ export function Detail({ signal, triage }: { signal: Signal; triage: Triage | un
           Resolved: resolved_at && exactTime(resolved_at),
           [signal.regressed ? "Once resolved by" : "By"]: resolved_by,
           Reason: resolved_reason,
+          ...answerFacts(shown),
           Timeline: !isToldAbove && (
             <ol class="timeline">
               {timeline.map(({ at, what, by, reason }, index) => (
@@ -85,6 +106,8 @@ function DetailActions({ signal, triage }: { signal: Signal; triage: Triage }) {
       {isOpen && (
         <Button label="Resolve with a reason…" icon="check" onClick={() => ask(resolving(triage, chosen), chosen)} />
       )}
+      {isOpen && <Button label="Reply…" icon="reply" onClick={() => askFor("reply", signal.id)} />}
+      <Button label="Hint…" icon="bulb" onClick={() => askFor("hint", signal.id)} />
       {isOpen && !signal.muted && <Button label="Mute 24h" icon="mute" onClick={() => triage.mute(chosen, "24h")} />}
       {signal.muted && <Button label="Unmute" icon="mute" onClick={() => triage.unmute(chosen)} />}
       {isOpen && !signal.assignee && (

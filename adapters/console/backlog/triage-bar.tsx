@@ -1,4 +1,5 @@
 import { number } from "../../../src/text/words.ts";
+import { askFor } from "../answers/dialog.tsx";
 import { merge } from "../insight/regroup.tsx";
 import { showSimilar } from "../insight/similar.tsx";
 import { type Action, useActions } from "../shell/actions.ts";
@@ -106,6 +107,8 @@ export function TriageBar({ rows, total, cursor, selection, triage }: Props) {
     { label: "Assign to…", keys: ["a"], run: assign },
     { label: "Unassign", keys: ["A"], run: unassign },
     { label: "Merge the selection", keys: ["+"], run: mergeAll },
+    { label: "Reply to the agent…", keys: ["w"], run: onRow(({ id }) => askFor("reply", id)) },
+    { label: "Hint for agents…", keys: ["W"], run: onRow(({ id }) => askFor("hint", id)) },
     { label: "Find similar signals…", keys: ["s"], run: onRow(showSimilar) },
     { label: "File or copy as issue…", keys: ["f"], run: onRow(triage.file) },
     { label: "Copy detail", keys: ["c"], run: onRow(({ detail, summary }) => copy(detail || summary)) },

@@ -1,5 +1,6 @@
 import type { FunctionComponent } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { HintsPage } from "../answers/hints.tsx";
 import { request } from "../api/client.ts";
 import { session, signOut } from "../api/session.ts";
 import { useAnswer } from "../api/use-answer.ts";
@@ -25,6 +26,7 @@ import { SignIn } from "./sign-in.tsx";
 const PAGES: { view: string; title: string; icon: IconName; key: string; Body: FunctionComponent }[] = [
   { view: "", title: "Backlog", icon: "inbox", key: "b", Body: BacklogPage },
   { view: "themes", title: "Themes", icon: "layers", key: "t", Body: ThemesPage },
+  { view: "hints", title: "Hints", icon: "bulb", key: "h", Body: HintsPage },
   { view: "plan", title: "Plan", icon: "flag", key: "p", Body: PlanPage },
   { view: "lessons", title: "Lessons", icon: "book", key: "l", Body: LessonsPage },
   { view: "digest", title: "Digest", icon: "chart", key: "d", Body: DigestPage },

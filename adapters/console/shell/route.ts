@@ -2,7 +2,7 @@ import type { Narrowings } from "../../../src/backlog/filter-table.ts";
 import { KINDS, OWNERS, SEVERITIES, SOURCES } from "../../../src/ledger/entry.ts";
 import { Store } from "../store.ts";
 
-const VIEWS = ["themes", "plan", "lessons", "digest", "settings"] as const;
+const VIEWS = ["themes", "hints", "plan", "lessons", "digest", "settings"] as const;
 
 export const STATES = ["new", "regressed", "unassigned", "filed", "muted", "resolved"] as const;
 
