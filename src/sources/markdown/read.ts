@@ -7,7 +7,9 @@ import { titleOf } from "./title.ts";
 import { unitsOf } from "./units.ts";
 
 /** A log that a person or an agent keeps as Markdown or plain text. */
-export const read: Reader = (text) => {
+export const read: Reader = (saved) => {
+  // Pasted text brings no-break spaces, after which Markdown sees no heading or bullet.
+  const text = saved.replaceAll("\u00a0", " ");
   const lines = text.split("\n");
   const reports = unitsOf(outline(text)).flatMap((unit) => reportOf(unit, lines) ?? []);
   return { reports: distinct(reports).flatMap(occurrences), skipped: [] };

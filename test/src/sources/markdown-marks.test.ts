@@ -46,3 +46,7 @@ test("a table's cell may say that its row is fixed", () => {
 test.each(["Resuelto", "Erledigt", "已解决"])("entries under %s are done", (heading) => {
   expect(reportsIn(`## ${heading}\n\n- 2026-08-01 — ${SEED}`)).toMatchObject([{ done: expect.anything() }]);
 });
+
+test.each(["###", "-"])("a no-break space may follow %s", (mark) => {
+  expect(reportsIn(`${mark}\u00a02026-08-01 — ${SEED}`)).toMatchObject([{ summary: SEED }]);
+});
