@@ -1,5 +1,4 @@
-import { type Entry, isSameStamp, type Owner } from "../ledger/entry.ts";
-import { KeyMap } from "../ledger/key-map.ts";
+import { type Entry, isSameStamp, type Key, type Owner } from "../ledger/entry.ts";
 import type { Arrival, Ledger } from "../ledger/store.ts";
 import { mask } from "../text/secrets.ts";
 import { type Clock, DAY, NO_TIME, parseTime } from "../text/time.ts";
@@ -13,7 +12,7 @@ export type IsMajorOwner = (owner: Owner, agent: { name: string; repo: string })
 const MOST_AHEAD = DAY;
 
 /** One ledger's entries as the backlog keeps them, by key. What many of them share is masked and stored once. */
-export class Occurrences extends KeyMap<Occurrence> {
+export class Occurrences extends Map<Key, Occurrence> {
   readonly #ledger: Ledger;
   readonly #isMajorOwner: IsMajorOwner;
   readonly #clock: Clock;

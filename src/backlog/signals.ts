@@ -1,6 +1,5 @@
 import type { Kind } from "../ledger/entry.ts";
 import { signalHash } from "../ledger/identity.ts";
-import { KeyMap } from "../ledger/key-map.ts";
 import type { Signal, Subject } from "./signal.ts";
 
 const SHORT_ID = 8;
@@ -9,7 +8,7 @@ const SHORT_ID = 8;
 export class Signals {
   readonly all = new Map<Subject, Signal>();
   /** Each entry brings this hash, while a `Map` by summary would hash all of its text again. */
-  readonly #byHash = new KeyMap<Signal>();
+  readonly #byHash = new Map<number, Signal>();
   readonly #byShortId = new Map<string, Subject[]>();
 
   withHash(hash: number): Signal | undefined {

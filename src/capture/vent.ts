@@ -18,7 +18,7 @@ export interface Vented {
 /** Stores a line unless the limits refuse it, with no other vent in between. */
 export type Admit = (line: string, vent: PastVent, workspace: string) => Promise<Refusal | undefined>;
 
-export interface VentOutlet {
+export interface VentContext {
   isEnabled: boolean;
   admit: Admit;
   /** Appends to our own ledger. */
@@ -28,20 +28,20 @@ export interface VentOutlet {
   log: Pick<Log, "warn">;
 }
 
-export async function vent(given: Vent, agent: Agent, outlet: VentOutlet): Promise<Vented> {
+export async function vent(given: Vent, agent: Agent, context: VentContext): Promise<Vented> {
   const read = readVent(given);
   const { message, owner } = read;
   if (message === "") return { outcome: "empty", text: "The message is empty, so nothing was recorded." };
-  if (!outlet.isEnabled) return { outcome: "disabled", text: disabledNotice(agent) };
-  const time = outlet.clock();
+  if (!context.isEnabled) return { outcome: "disabled", text: disabledNotice(agent) };
+  const time = context.clock();
   // An agent that comes over HTTP has a name and no workspace.
   const workspace = mask(agent.workspace ?? agent.name);
   const line = ventLine(read, agent, time);
-  const refusal = await outlet.admit(line, { time, message, isForOperator: owner === "operator" }, workspace);
+  const refusal = await context.admit(line, { time, message, isForOperator: owner === "operator" }, workspace);
   if (!refusal) return { outcome: "recorded", text: `Vent recorded${owner ? ` for ${owner}` : ""}.` };
 
-  const isLooping = await watchForLoop(message, workspace, agent, outlet).catch((error) =>
-    outlet.log.warn(messageOf(error)),
+  const isLooping = await watchForLoop(message, workspace, agent, context).catch((error) =>
+    context.log.warn(messageOf(error)),
   );
   const why =
     refusal.outcome === "too-soon"
@@ -55,8 +55,8 @@ export const disabledNotice = ({ name }: Agent): string =>
 
 const LOOP_ADVICE = "You are in a loop, and that has been reported. Stop venting, and change course or end the task.";
 
-async function watchForLoop(message: string, workspace: string, agent: Agent, outlet: VentOutlet): Promise<boolean> {
-  const loop = await countRefusal(await outlet.state(), workspace, outlet.clock());
+async function watchForLoop(message: string, workspace: string, agent: Agent, context: VentContext): Promise<boolean> {
+  const loop = await countRefusal(await context.state(), workspace, context.clock());
   if (loop === "begun") {
     const alarm = signedBy(agent, {
       summary: "agent is in a loop: ten vents refused in ten minutes",
@@ -64,7 +64,7 @@ async function watchForLoop(message: string, workspace: string, agent: Agent, ou
       severity: "major",
       source: "auto",
     });
-    await outlet.record(frictionLine(alarm, outlet.clock()));
+    await context.record(frictionLine(alarm, context.clock()));
   }
   return loop !== "none";
 }

@@ -83,26 +83,14 @@ export function withoutMembers(object: Buffer, names: readonly string[]): Buffer
   // Each member follows the opening brace or a comma.
   const edges = [0];
   objectEnd(object, 0, object.length, (comma) => edges.push(comma));
-  const result = Buffer.from(object);
-  let length = 0;
-  const keep = (from: number, to: number) => {
-    if (from !== length) result.copyWithin(length, from, to);
-    length += to - from;
-  };
-  edges.forEach((edge, index) => {
-    if (end > 1 && !isNamed(object, edge, names)) keep(edge, edges[index + 1] ?? end);
-  });
-  result[0] = OPEN_BRACE;
-  length ||= 1;
-  keep(end, object.length);
-  return result.subarray(0, length);
+  const kept = edges.flatMap((edge, index) =>
+    end > 1 && !names.includes(nameAfter(object, edge)) ? [object.subarray(edge, edges[index + 1] ?? end)] : [],
+  );
+  // Whichever member now comes first gives up its brace or comma for the opening brace.
+  return Buffer.concat([Buffer.of(OPEN_BRACE), Buffer.concat(kept).subarray(1), object.subarray(end)]);
 }
 
-function isNamed(object: Buffer, edge: number, names: readonly string[]): boolean {
-  let opening = edge + 1;
-  while (isSpace(object[opening])) opening++;
-  // Most names are ruled out by their first letter, unless that is written as an escape.
-  const first = object[opening + 1];
-  if (first !== BACKSLASH && !names.some((name) => name.charCodeAt(0) === first)) return false;
-  return names.includes(JSON.parse(object.toString("utf8", opening, closingQuote(object, opening, object.length) + 1)));
+function nameAfter(object: Buffer, edge: number): string {
+  const opening = object.indexOf(QUOTE, edge);
+  return JSON.parse(object.toString("utf8", opening, closingQuote(object, opening, object.length) + 1));
 }

@@ -1,13 +1,13 @@
 // Applies the tables of shapes, names and syntaxes to a text.
 import { NAME_STEM, type Strength, strengthOf } from "./names.ts";
-import { NAME_CUE, SHAPES, type Shape } from "./shapes.ts";
+import { NAME_KEYWORD, SHAPES, type Shape } from "./shapes.ts";
 import { SYNTAXES, TRUST } from "./syntax.ts";
 import { isCommitHash, isHex, isPath, isRandom, JUDGED, TESTS, type Value, valueAt } from "./values.ts";
 
 export type Span = Pick<Value, "start" | "end">;
 
-const groups = SHAPES.map(([cue, shapes]) => ({
-  cue,
+const groups = SHAPES.map(([keyword, shapes]) => ({
+  keyword,
   // With the `d` flag, a match tells where its groups are.
   shapes: shapes.map(({ pattern, when = TESTS.any }) => ({ pattern: new RegExp(pattern, `${pattern.flags}d`), when })),
 }));
@@ -16,10 +16,10 @@ const syntaxes = SYNTAXES.map((syntax) => ({ ...syntax, between: new RegExp(synt
 /** Where the secrets stand, in no order. They can overlap. */
 export function findSecrets(text: string): Span[] {
   let spans: Span[] = [];
-  for (const { cue, shapes } of groups) {
-    if (!cue.test(text)) continue;
+  for (const { keyword, shapes } of groups) {
+    if (!keyword.test(text)) continue;
     spans = [...spans, ...byShape(text, shapes)];
-    if (cue === NAME_CUE) spans = [...spans, ...byName(text), ...byColumn(text)];
+    if (keyword === NAME_KEYWORD) spans = [...spans, ...byName(text), ...byColumn(text)];
   }
   return spans;
 }

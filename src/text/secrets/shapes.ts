@@ -251,19 +251,19 @@ const OTHERS: Shape[] = [
   },
 ];
 
-export const NAME_CUE = new RegExp(String.raw`${NAME_STEM.source}|identified|\.login`, "i");
+export const NAME_KEYWORD = new RegExp(String.raw`${NAME_STEM.source}|identified|\.login`, "i");
 
 /**
- * Most text has no secret, so a group is tried only if its cue is found, which all that it matches must hold. No
+ * Most text has no secret, so a group is tried only if its keyword is found. Every match must hold that keyword. No
  * pattern can backtrack further than a bounded repeat.
  */
-export const SHAPES: [cue: RegExp, shapes: Shape[]][] = [
+export const SHAPES: [keyword: RegExp, shapes: Shape[]][] = [
   [
     new RegExp(raw`[_.-](?<=${TOKENS.map(([start]) => start).join("|")})|A[IKST][zIA]|eyJ|\.[\w-]{27}|\$[26a]`),
     PROVIDERS,
   ],
   [/@|\.(?:com|org)\/|:[56*]/, ADDRESSES],
   [/[ \n]-|rabbitmqctl|wpa_|-Secure/, COMMANDS],
-  [NAME_CUE, WITH_A_NAME],
+  [NAME_KEYWORD, WITH_A_NAME],
   [/[Cc]ookie|COOKIE|[Bb]earer|BEARER|login|echo |printf |<<|[A-Z]=|net user|secrets? set|getConn/, OTHERS],
 ];

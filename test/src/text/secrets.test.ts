@@ -21,11 +21,11 @@ it.each([
   for (const secret of secrets) expect(mask(form.replace("§", secret))).toBe(form.replace("§", "[redacted]"));
 });
 
-it.each(SHAPES.flatMap(([cue, shapes]) => shapes.map((shape) => ({ cue, ...shape }))))(
+it.each(SHAPES.flatMap(([keyword, shapes]) => shapes.map((shape) => ({ keyword, ...shape }))))(
   "the shape $example fits its example",
-  ({ cue, example, pattern }) => {
+  ({ keyword, example, pattern }) => {
     const text = example.replace("§", example.includes("postgres") ? "app:a/b" : BODY);
-    expect(text).toMatch(cue);
+    expect(text).toMatch(keyword);
     expect(text).toMatch(new RegExp(pattern));
     expect(mask(text)).toBe(example.includes("§") ? example.replace("§", "[redacted]") : "[redacted]");
   },
