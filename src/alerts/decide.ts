@@ -37,7 +37,10 @@ export function decide(signal: SignalStatus, record: AlertRecord, settings: Sett
   if (post && post.state !== "resolved" && signal.post?.is === "resolved") {
     return { action: "edit", why: "resolved", resolution: signal.post.resolution };
   }
-  if (post?.state === "resolved" && signal.post?.is === "open") return { action: "edit", why: "reopened" };
+  // Undated news can have the key of the entry that was resolved, and is then a repeat and no reopen.
+  if (post?.state === "resolved" && signal.post?.is === "open" && news?.time !== NO_TIME) {
+    return { action: "edit", why: "reopened" };
+  }
 
   const reason = news && reasonToPost(news, post, settings);
   if (reason) return { action: "post", why: reason };

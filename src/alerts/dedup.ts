@@ -40,11 +40,17 @@ export class Dedup {
     return seen.signal === subject.id && (time !== NO_TIME || !this.#exists(seen.ledgers.at(-1)));
   }
 
-  markSeen({ key, subject, origin }: Occurrence, seenAt: number, to?: string[]): void {
+  /** An undated entry is forgotten while it is resolved, since after a rotation its next repeat gets the same key. */
+  markSeen({ key, time, subject, origin, resolution }: Occurrence, seenAt: number, to?: string[]): void {
     const old = this.#store.seen.get(`${key}`);
-    if (old?.ledgers.includes(origin.ledger.location)) return;
-    const ledgers = [...(old?.ledgers ?? []), origin.ledger.location];
-    this.#store.seen.set(`${key}`, { seenAt, signal: subject.id, ledgers, to });
+    const { location } = origin.ledger;
+    if (resolution && time === NO_TIME) {
+      const ledgers = old?.ledgers.filter((other) => other !== location) ?? [];
+      if (!old || ledgers.length === 0) this.#store.seen.delete(`${key}`);
+      else if (ledgers.length < old.ledgers.length) this.#store.seen.set(`${key}`, { ...old, ledgers });
+    } else if (!old?.ledgers.includes(location)) {
+      this.#store.seen.set(`${key}`, { seenAt, signal: subject.id, ledgers: [...(old?.ledgers ?? []), location], to });
+    }
   }
 
   /** The destinations that this entry was routed to and that have no record of it, which takes a damaged record. */

@@ -15,7 +15,7 @@ import { themeNote } from "./theme-note.ts";
 const NAME_LIMIT = 80;
 const AGENTS_NAMED = 5;
 
-/** An entry that has come into the backlog. */
+/** An entry that has come into the backlog, or has been resolved or reopened. */
 export interface Arrived {
   occurrence: Occurrence;
   entry?: Entry;
@@ -33,13 +33,19 @@ export function arrivedWith({ ledger, arrival, entries }: BacklogChange, dedup: 
   const recorded = entries.filter(({ type }) => type === "recorded");
   const isMoved = recorded.some(({ occurrence }) => mayBeMajor(occurrence) && dedup.hasSeen(occurrence));
   const isNews = (one: Occurrence) => (mayBeMajor(one) ? isPastHistory && !dedup.hasSeen(one) : isLive && !isMoved);
-  return recorded.map(({ occurrence, entry }) => ({ occurrence, entry, isNews: isNews(occurrence), isMoved }));
+  return entries.map(({ type, occurrence, entry }) => ({
+    occurrence,
+    entry,
+    isNews: type === "recorded" && isNews(occurrence),
+    isMoved,
+  }));
 }
 
 /** What came while nobody was sending. It looks at the backlog at once, so subscribe to changes in the same tick. */
 export async function arrivedMeanwhile(core: Core, dedup: Dedup, wasDamaged: boolean): Promise<Arrived[]> {
   const majors = core.backlog.occurrences().filter(mayBeMajor);
   const arrived = majors.map((occurrence): Arrived => {
+    if (occurrence.resolution) return { occurrence, isNews: false };
     if (!dedup.hasSeen(occurrence)) return { occurrence, isNews: dedup.hasRead(occurrence.origin.ledger) === true };
     const only = wasDamaged ? dedup.lostBy(occurrence) : [];
     return { occurrence, isNews: only.length > 0, only };

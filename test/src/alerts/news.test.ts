@@ -87,6 +87,20 @@ describe.each(["running", "down"])("while %s", (when) => {
     expect(rig.summaries()).toEqual(["second's", "same words"]);
   });
 
+  test.each(["before", "after"])("an undated major that was resolved %s a rotation is news again", async (order) => {
+    const [undated, noise] = [major("backup failed", UNDATED), line("noise")];
+    const rig = await makeRig({}, [noise]).start();
+    await rig.add(undated);
+    const steps = [
+      () => rig.say("backup failed").then(rig.settle),
+      () => rig.whileDown(() => put(rig.home.ledger, noise)),
+    ];
+    for (const step of order === "before" ? steps : steps.reverse()) await step();
+    await rig.during(when, () => rig.home.append(undated));
+    await rig.whileDown();
+    expect(rig.posts.map(({ data }) => data.state)).toEqual(["resolved", "open"]);
+  });
+
   test("a line marked as backfill is history", async () => {
     const rig = await makeRig().start();
     await rig.during(when, () => rig.home.append(major("scanned", { backfill: true }), major("new")));
