@@ -1,13 +1,12 @@
 import { messageOf } from "../errors.ts";
 import type { LedgerFile } from "../ledger/discover.ts";
-import type { Key } from "../ledger/entry.ts";
+import type { Entry, Key } from "../ledger/entry.ts";
 import { maskLine } from "../ledger/mask-line.ts";
 import type { Ledger } from "../ledger/store.ts";
 import type { Log } from "../log.ts";
 import { startPace } from "../pace.ts";
 import type { RecordChange, State, StateTable } from "../state/state.ts";
 import type { Backlog } from "./backlog.ts";
-import type { Occurrence } from "./signal.ts";
 
 /** An open major, kept so that a trim or a rotation can't take it out of the backlog. */
 export interface Copy {
@@ -107,10 +106,8 @@ export class MajorCopies {
   keep(): () => Promise<void> {
     this.#isKeeping = true;
     this.copyAll();
-    const stop = this.backlog.onChange(({ ledger, entries }) => {
-      const changed = entries.map(({ occurrence }) => occurrence);
-      this.#startCopying(ledger, changed);
-    });
+    // A new line is copied as it was read, since by a second reading a rotation may have taken it.
+    const stop = this.backlog.onChange(({ ledger, entries }) => this.#copy(ledger, entries));
     return async () => {
       stop();
       this.#isKeeping = false;
@@ -121,28 +118,33 @@ export class MajorCopies {
   /** Copies the open majors that have no copy yet, as after new settings have made more entries major. */
   copyAll(): void {
     if (!this.#isKeeping) return;
-    for (const ledger of this.backlog.ledgers) this.#startCopying(ledger, this.backlog.occurrences(ledger));
+    const reads = this.backlog.ledgers.map((ledger) => this.#readAndCopy(ledger));
+    this.#copying = Promise.allSettled([this.#copying, ...reads]);
   }
 
   async settled(): Promise<void> {
     await this.#writing;
   }
 
-  #startCopying(ledger: Ledger, entries: Occurrence[]): void {
-    this.#copying = Promise.allSettled([this.#copying, this.#copy(ledger, entries)]).then(() => {});
-  }
-
-  async #copy({ location, store }: Ledger, entries: Occurrence[]): Promise<void> {
-    const ledger = this.#stores.get(location)?.file;
-    if (!ledger) return;
-    const copied = this.of(location);
-    const keys = entries.flatMap(({ key, origin, resolution }) =>
-      origin.severity === "major" && !resolution && !copied.has(key) ? [key] : [],
-    );
+  async #readAndCopy(ledger: Ledger): Promise<void> {
+    const keys = this.backlog.occurrences(ledger).flatMap(({ key }) => (this.#lacksCopy(ledger, key) ? key : []));
     for (let start = 0, pace = startPace(); start < keys.length; start += READ_AT_ONCE) {
-      const lines = (await store.read(keys.slice(start, start + READ_AT_ONCE))).filter(({ entry }) => !entry.stamp);
-      this.write(lines.map(({ entry, text }) => ({ ledger, key: entry.key, text: maskLine(text) }))).catch(() => {});
+      this.#copy(ledger, await ledger.store.read(keys.slice(start, start + READ_AT_ONCE)));
       if (pace.due()) await pace.rest();
     }
+  }
+
+  #lacksCopy(ledger: Ledger, key: Key): boolean {
+    const found = this.backlog.occurrence(ledger, key);
+    const isOpenMajor = found?.origin.severity === "major" && !found.resolution;
+    return isOpenMajor && this.#stores.has(ledger.location) && !this.of(ledger.location).has(key);
+  }
+
+  #copy(ledger: Ledger, lines: readonly { entry: Entry }[]): void {
+    const file = this.#stores.get(ledger.location)?.file as LedgerFile;
+    const copies = lines.flatMap(({ entry: { key, line } }) =>
+      this.#lacksCopy(ledger, key) ? { ledger: file, key, text: maskLine(line) } : [],
+    );
+    this.write(copies).catch(() => {});
   }
 }

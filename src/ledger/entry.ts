@@ -28,6 +28,8 @@ export interface Entry extends Place {
   position: number;
   /** Its ledger has dropped it, and this is our copy. */
   isDropped: boolean;
+  /** The line itself, where it may be major and so may have to be copied. */
+  line: string;
   id: string;
   time: number;
   kind: Kind;

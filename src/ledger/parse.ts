@@ -12,14 +12,14 @@ export const NOT_JSON = "it is not valid JSON";
 /** The entry on a line, or the reason why it holds none. The store sets `key` and `position`. */
 export function parseLine(text: string): Entry | string {
   try {
-    return toEntry(JSON.parse(text));
+    return toEntry(JSON.parse(text), text);
   } catch {
     return NOT_JSON;
   }
 }
 
 /** Reads a friction line or a vent line. */
-export function toEntry(value: unknown): Entry | string {
+export function toEntry(value: unknown, text = ""): Entry | string {
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
     return "it is not a JSON object; a ledger has one object on each line";
   }
@@ -27,7 +27,9 @@ export function toEntry(value: unknown): Entry | string {
   const given = typeof line.summary === "object" ? "" : textOf(line.summary).trim();
   const message = given === "" && typeof line.message === "string" ? line.message.trim() : "";
   if (given === "" && message === "") return 'it has no "summary" or "message" text';
-  return entryOf(line, given, message);
+  const entry = entryOf(line, given, message);
+  if (entry.severity === "major" || entry.owner !== "") entry.line = text;
+  return entry;
 }
 
 /** A vent has a message in place of a summary. */
@@ -40,6 +42,7 @@ function entryOf(line: Fields, given: string, message: string): Entry {
     key: 0,
     position: 0,
     isDropped: false,
+    line: "",
     isVent,
     owner,
     kind,

@@ -144,3 +144,14 @@ test("an undated line is not taken for the resolved copy that it equals", async 
   await product.core.close();
   expect(readFileSync(ledger, "utf8")).toBe(noise + undated);
 });
+
+test("a major is kept even if its ledger is emptied as soon as it has been read", async () => {
+  const home = makeHome();
+  const noise = line("noise");
+  home.append(noise);
+  const server = await openProduct(home, { watch: true });
+  const stop = server.core.backlog.onChange(() => stop() && put(home.ledger, noise));
+  home.append(major("disk full"));
+  await expect.poll(() => readFileSync(home.ledger, "utf8")).toBe(noise);
+  expect((await listed(server))[0]).toEqual(["disk full", 1, true]);
+});

@@ -355,12 +355,14 @@ describe("resolving", () => {
 
   it("puts back a stamp that a trim undid, but not one that was reopened", async () => {
     const lines = [line("old"), line("a"), line("b")];
-    const { path, resolve, summaries } = await ledgerOf(...lines);
+    const { path, resolve, summaries, store } = await ledgerOf(...lines);
     await resolve("a");
     writeFileSync(path, lines[1] + lines[2]);
     await summaries();
     await expect.poll(() => jsonLines(path).map(({ resolved_at }) => resolved_at)).toEqual([STAMP.at, undefined]);
 
+    // A repair that is still under way would be made again in the new file.
+    await store.close();
     replace(path, lines[1] + lines[2]);
     await summaries();
     await resolve("b");
