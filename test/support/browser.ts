@@ -55,6 +55,8 @@ export async function newPage({ expected = undefined, ...options } = {}) {
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(String(error)));
   page.on("dialog", (dialog) => {
+    // A test that listens too gives its own answer.
+    if (page.listenerCount("dialog") > 1) return;
     if (dialog.type() !== "beforeunload") errors.push(`alert: ${dialog.message()}`);
     return dialog.accept();
   });
@@ -128,6 +130,39 @@ export async function violations(page) {
     const results = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })");
     for (const { id, nodes } of results.violations)
       found.push(...nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`));
+  }
+  return found;
+}
+
+function overflowing() {
+  const isCut = (element) => {
+    const { left, right, width } = element.getBoundingClientRect();
+    if (width <= 1 || element.closest("input, select, svg, .unseen")) return false;
+    const isClipped =
+      element.scrollWidth > element.clientWidth + 1 && getComputedStyle(element).overflowX !== "visible";
+    return isClipped || left < -1 || right > document.documentElement.clientWidth + 1;
+  };
+  const cut = [...document.querySelectorAll("body *")].filter(isCut);
+  return cut
+    .filter((one) => !cut.some((other) => other !== one && one.contains(other)))
+    .map((one) => one.outerHTML.slice(0, 120));
+}
+
+/** What is cut off at either side on a phone, and with the browser's text size at 200%. */
+export async function cutOff(page) {
+  const [usual, browser] = [page.viewportSize(), await page.context().newCDPSession(page)];
+  const found = [];
+  for (const [width, standard] of [
+    [320, 16],
+    [390, 16],
+    [320, 32],
+    [1280, 32],
+    [usual.width, 16],
+  ]) {
+    await browser.send("Page.setFontSizes", { fontSizes: { standard } });
+    await page.setViewportSize({ ...usual, width });
+    if (width !== usual.width || standard > 16)
+      found.push(...(await page.evaluate(overflowing)).map((html) => `${width} px, text ${standard} px: ${html}`));
   }
   return found;
 }

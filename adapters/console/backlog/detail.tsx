@@ -24,7 +24,7 @@ import { only, type Triage } from "./triage.ts";
 const WAITING_MS = 2000;
 
 export const agentCounts = (agents: Signal["agents"]): string =>
-  agents.map(({ name, count }) => `${name} ×${number(count)}`).join(", ");
+  agents.map(({ name, count }) => (count > 1 ? `${name} ×${number(count)}` : name)).join(", ");
 
 export function Detail({ signal, triage }: { signal: Signal; triage: Triage | undefined }) {
   // A new entry must not swap the text while it is being read.

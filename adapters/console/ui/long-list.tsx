@@ -67,7 +67,12 @@ export function LongList<Item extends { id: string }>({
 
   useLayoutEffect(() => {
     const rows = frame.current?.querySelectorAll<HTMLElement>(".rows > li") ?? [];
-    for (const row of rows) heights.set(row.dataset.id ?? "", row.getBoundingClientRect().height);
+    for (const row of rows) {
+      const [id, { height }] = [row.dataset.id ?? "", row.getBoundingClientRect()];
+      // Rows that turn out shorter than was assumed may leave the window unfilled.
+      if (height < (heights.get(id) ?? USUAL_HEIGHT) - 1) redraw({});
+      heights.set(id, height);
+    }
     shownMoves.current = cursor.moves;
     shownPlace.current = cursor.place;
     // The row that was first in the window goes back where it stood, whatever has changed above it.

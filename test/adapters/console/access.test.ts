@@ -46,10 +46,11 @@ test("loaded cold, it sends no request before it has a token", async () => {
   expect(requests.filter((request) => !request.url().startsWith(api.url) || request.url().includes(TOKEN))).toEqual([]);
 
   const tab = await page.context().newPage();
-  await tab.goto(api.url);
+  await tab.goto(`${api.url}/#token=stale`);
   await expectRows(tab, ["No lint target"]);
+  await expectText(tab.getByRole("status"), "still signed in");
   await button(tab, "Sign out").click();
-  await tab.getByLabel("Token").waitFor();
+  for (const one of [tab, page]) await one.getByLabel("Token").waitFor();
   expect(await tab.evaluate(() => localStorage.length + sessionStorage.length)).toBe(0);
 });
 
@@ -61,6 +62,7 @@ test("a sign-in link leaves no token in the address, and Copy works on plain HTT
   const address = `${api.url.replace("127.0.0.1", "console.test")}/?q=lint`;
   await page.goto(`${address}#token=stale`);
   await expectText(page.getByRole("alert"), "unknown or was revoked");
+  await expectText(page.getByRole("alert"), "FRICTION_TOKEN");
   await page.goto(`${address}#token=${TOKEN}`);
   await button(page, "No lint target").click();
   expect(page.url()).toBe(address);

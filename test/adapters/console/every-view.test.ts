@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import {
   button,
+  cutOff,
   expectText,
   loaded,
   needsChromium,
@@ -31,7 +32,7 @@ function hostile(summary, more = {}) {
   });
 }
 
-/** `check` has the view pass axe in light and dark, fit a phone, and show markup as text. */
+/** `check` has the view pass axe in light and dark, fit a phone and large text, and show markup as text. */
 async function openHostile() {
   const home = makeHome();
   put(home.path("lessons/a.md"), `---\nmatch:\n  keywords: [unrelated]\n---\n# ${markup("lesson")}\n`);
@@ -63,13 +64,7 @@ async function openHostile() {
     for (const text of texts) await expectText(page.locator("body"), text);
     expect(await page.locator("body script, img[src=x], [href^=javascript]").count(), view).toBe(0);
     expect(await violations(page), view).toEqual([]);
-    await page.setViewportSize({ width: 360, height: 740 });
-    const overflows = () =>
-      [document.documentElement, ...document.querySelectorAll("dialog")].some(
-        (one) => one.scrollWidth > one.clientWidth,
-      );
-    expect(await page.evaluate(overflows), view).toBe(false);
-    await page.setViewportSize({ width: 1280, height: 800 });
+    expect(await cutOff(page), view).toEqual([]);
   }
 
   return { page, check };
@@ -102,7 +97,7 @@ test("the fleet, themes and the filters on a phone", async () => {
   await press(page, "j", "o");
   await check("themes", markup("summary"));
   await press(page, "e");
-  await check("theme preview", "a guess at one cause");
+  await check("theme preview", "Resolve 1 signal");
   await press(page, "Escape");
   await page.setViewportSize({ width: 360, height: 740 });
   await visit(page, "Backlog");

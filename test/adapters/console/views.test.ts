@@ -191,7 +191,7 @@ test("the fleet is offered only with members, and is read-only", async () => {
   expect(await page.getByLabel("Show resolved").isDisabled()).toBe(true);
 
   await press(page, "j", "o", "e", "x");
-  await expectText(page.locator(".detail"), "builder ×1");
+  await expectText(page.locator(".detail"), "builder");
   expect(await page.getByRole("button", { name: /Resolve|Mute|issue/ }).count()).toBe(0);
   expect(await summaries(page)).toEqual(["Shared", "Theirs"]);
   // Refresh asks the members again, in spite of the cache.
@@ -214,4 +214,32 @@ test("themes are searched from the keyboard, and the address keeps the search", 
   await page.getByText("No theme matches").waitFor();
   await button(page, "Clear search").click();
   await expectText(page.locator(".tally"), "3 likely causes");
+});
+
+test("leaving unsaved settings asks first, by link, Back, sign-out or closing", async () => {
+  const { page } = await openConsole([line("One")]);
+  await visit(page, "Settings");
+  await page.getByLabel("Issue repository").fill("acme/agents");
+  const asked = [];
+  page.on("dialog", (dialog) => (asked.push(dialog.message()) > 3 ? dialog.accept() : dialog.dismiss()));
+  await visit(page, "Themes");
+  await button(page, "Sign out").click();
+  await page.evaluate(() => history.back());
+  await expect.poll(() => asked.length).toBe(3);
+  await expect.poll(() => page.evaluate(() => location.search)).toBe("?view=settings");
+  expect(await page.getByLabel("Issue repository").inputValue()).toBe("acme/agents");
+  expect(await page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })))).toBe(false);
+
+  await page.evaluate(() => history.back());
+  await expectRows(page, ["One"]);
+  expect(asked).toEqual(Array(4).fill("You have changed the settings. Leave without saving?"));
+});
+
+test("a draft too long for a link says so, and no text reverses what follows it", async () => {
+  const config = { friction: { issue_repo: "acme/agents" } };
+  const { page } = await openConsole([line("Fails on \u202egnp.exe", { detail: "漢".repeat(3000) })], { config });
+  await expectRows(page, ["Fails on gnp.exe"]);
+  await press(page, "j", "o");
+  await expectText(page.locator(".detail"), "Too long for a link");
+  expect(await page.getByRole("link", { name: "File issue" }).count()).toBe(0);
 });
