@@ -29,7 +29,12 @@ export class LedgerSet {
         if (!isAway && (file?.name !== ledger.name || file.log?.source !== ledger.log?.source))
           await this.#drop(ledger.location);
       }
-      for (const file of files) if (!this.#open.has(file.location)) await this.#add(file);
+      const added = files.filter(({ location }) => !this.#open.has(location));
+      // A new file may be an old one renamed, whose entries would count twice until the old ledger has let them go.
+      const grown = new Set(added.map(({ pattern }) => pattern));
+      const neighbours = [...this.#open.values()].filter(({ pattern }) => grown.has(pattern));
+      await Promise.all(neighbours.map(({ ledger }) => ledger.store.refresh()));
+      for (const file of added) await this.#add(file);
       this.#patterns = patterns;
     });
   }

@@ -155,3 +155,14 @@ test("a major is kept even if its ledger is emptied as soon as it has been read"
   await expect.poll(() => readFileSync(home.ledger, "utf8")).toBe(noise);
   expect((await listed(server))[0]).toEqual(["disk full", 1, true]);
 });
+
+test("a ledger that is renamed under its glob never counts twice", async () => {
+  const { home, ledger } = await readByServer(major("disk full"), line("noise"));
+  const product = await openProduct(home);
+  const counts = [];
+  product.core.backlog.onChange(() => counts.push(product.view.overview().occurrences));
+  renameSync(dirname(dirname(ledger)), home.path(".protoagent/moved"));
+  await product.core.findLedgers();
+  expect(product.view.overview()).toMatchObject({ occurrences: 2, major: 1 });
+  expect(counts).not.toContain(4);
+});
