@@ -27,7 +27,10 @@ const cliApart = {
 };
 
 // Finding and opening a small file takes longer than compiling it, so these and all that they import share one.
-const shared = { name: "shared", test: /(agent[\\/](hook|vent|settings)|file-state|record-once)\.ts$/ };
+const shared = {
+  name: "shared",
+  test: /(bin[\\/]agent[\\/](hook|vent|settings)|file-state|record-once|answers[\\/]tell)\.ts$/,
+};
 
 rmSync(outDir, { recursive: true, force: true });
 await Promise.all([

@@ -7,9 +7,9 @@ import { QUESTION, RECURRING } from "./demo-reports.ts";
 import type { Part } from "./server.ts";
 
 const TRY_EVERY = 3 * SECOND;
-const TRIES_A_RUN = 5;
+const STUMBLERS = ["builder", "reviewer"];
 
-/** Two scripted agents that use the real tools: one waits for a reply, and one keeps hitting a wall until it has a hint. */
+/** Scripted agents that use the real tools: one waits for a reply, and two keep hitting a wall until they have a hint. */
 export const demoAgents: Part = async ({ core, screen }) => {
   const stopping = new AbortController();
   const say = (line: string) => screen?.print(line);
@@ -22,17 +22,15 @@ export const demoAgents: Part = async ({ core, screen }) => {
   }
 
   let tries = 0;
-  let hintedRun: string | undefined;
+  const hinted = new Set<string>();
   async function tryAgain(): Promise<void> {
-    const sessionId = `run-${Math.floor(tries++ / TRIES_A_RUN)}`;
-    if (sessionId === hintedRun) return;
-    const { hints } = await record({ core, agent: { name: "builder", sessionId } }, RECURRING);
+    const name = STUMBLERS[tries++ % STUMBLERS.length] as string;
+    if (hinted.has(name)) return;
+    const { hints } = await record({ core, agent: { name, sessionId: "demo" } }, RECURRING);
     if (hints.length === 0) return;
-    if (!hintedRun)
-      say(
-        `builder hits it once, and reads:\n${hints.join("\n")}\nEach run now reports it once, not ${TRIES_A_RUN} times.`,
-      );
-    hintedRun = sessionId;
+    hinted.add(name);
+    say(`${name} hits it once more, reads this, and takes the way round:\n${hints.join("\n")}`);
+    if (hinted.size === STUMBLERS.length) say('The reports have stopped. "hints" compares before and since.');
   }
 
   let waiting: Promise<void> | undefined;
@@ -45,7 +43,7 @@ export const demoAgents: Part = async ({ core, screen }) => {
   return {
     banner: [
       `In a moment, the agent "billing" will ask for you and wait. Then try: reply ${idOf(QUESTION.message)} Go ahead`,
-      `"builder" keeps hitting one wall. Try: hint ${idOf(RECURRING.summary)} Run the browser tests with --remote`,
+      `Two others keep hitting one wall. Try: hint ${idOf(RECURRING.summary)} Run the browser tests with --remote`,
     ],
     async stop() {
       clearInterval(timer);

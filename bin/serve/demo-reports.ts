@@ -95,7 +95,7 @@ const BACKLOG: [Report, number][] = [
     },
     5,
   ],
-  [RECURRING, 1],
+  [RECURRING, 70],
   [
     {
       summary: "edited a generated file instead of its template",

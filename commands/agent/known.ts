@@ -51,6 +51,11 @@ export async function knownOf(context: AgentContext, subject: Subject, detail = 
   const matches = distinct([
     ...hintsForReport(hints, { signals: merged.map(({ id }) => id), summary: subject.summary, detail }),
     ...sureHints(hints, strong).map(({ hint }) => ({ hint, isSure: false })),
+    ...near.flatMap(({ theme, signal }) =>
+      hintsOn(core, theme)
+        .slice(-1)
+        .map((hint) => ({ hint, isSure: false, forId: view.shortId(signal) })),
+    ),
   ]).filter(({ hint }) => !hint.apart?.includes(subject.id));
   const similar = near.map(({ theme, signal }) => ({
     id: view.shortId(signal),

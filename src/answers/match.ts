@@ -11,6 +11,8 @@ export interface HintMatch {
   hint: Hint;
   /** It rests on more than likeness. */
   isSure: boolean;
+  /** Set for the hint of a theme that is only listed as near, to the id that it is listed by. */
+  forId?: string;
 }
 
 /** A tool call, and the entries that it came to. */

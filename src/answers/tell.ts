@@ -1,11 +1,11 @@
-import { ownedBy } from "../backlog/ownership.ts";
+import { mayBeOwnedBy, ownedBy } from "../backlog/ownership.ts";
 import type { Agent } from "../capture/agent.ts";
 import type { NewDecision } from "../history/decisions.ts";
 import { randomId } from "../ledger/compose.ts";
 import { hashText } from "../ledger/hash.ts";
 import { mask } from "../text/secrets.ts";
 import { MINUTE } from "../text/time.ts";
-import type { SentReply, Standing } from "./answer.ts";
+import type { Addressee, SentReply, Standing } from "./answer.ts";
 import { REPLY_LIFE } from "./answers.ts";
 import { type HintMatch, hintsForCalls, MOST_HINTS, type Trouble } from "./match.ts";
 import type { AnswerSource } from "./source.ts";
@@ -46,26 +46,33 @@ const signed = ({ agent }: Listener, now: number) => ({
 });
 
 /** Each run that reported the signal is due the reply. If one does not come for it, so is the agent's next run. */
-export function dueReplies(replies: readonly SentReply[], listener: Listener, now: number): Due[] {
+function roleOf({ told, time }: SentReply, { id, sessions }: Addressee, listener: Listener, now: number) {
   const { agent, subagent, isStarting } = listener;
-  const owns = ownedBy(agent);
+  if (agent.sessionId && sessions.includes(agent.sessionId)) return "reporter";
+  const heard = told.filter(({ to }) => to?.includes(id)).map(({ session }) => session);
+  const absent = heard.includes(undefined) ? [] : sessions.filter((session) => !heard.includes(session));
+  const isNext = isStarting || !agent.sessionId || absent.includes("") || now - time > PRESUMED_ENDED;
+  return absent.length > 0 && isNext && !subagent ? "next" : undefined;
+}
+
+export function dueReplies(replies: readonly SentReply[], listener: Listener, now: number): Due[] {
+  const { agent } = listener;
   const [run, main] = [runOf(listener), runOf({ ...listener, subagent: undefined })];
-  const session = agent.sessionId && mask(agent.sessionId);
+  // This comes last of the checks, since setting it up is most of what a hook with nothing to say would spend here.
+  let owns: ReturnType<typeof ownedBy> | undefined;
+  const isOwn = ({ author }: Addressee) => {
+    if (!mayBeOwnedBy(agent, author)) return false;
+    owns ??= ownedBy(agent);
+    return owns(author);
+  };
   const due = replies.flatMap((reply): Due[] => {
-    const own = reply.to.filter(({ author }) => owns(author));
-    const [first] = own;
-    if (!first || now - reply.time >= REPLY_LIFE || reply.told.some((told) => [run, main].includes(told.run)))
-      return [];
-    const [to, sessions] = [own.map(({ id }) => id), own.flatMap(({ sessions }) => sessions)];
-    const isReporter = !!session && sessions.includes(session);
-    if (!isReporter) {
-      const told = reply.told.filter((telling) => telling.to?.some((id) => to.includes(id)));
-      const absent = sessions.filter((one) => !told.some((telling) => telling.session === one));
-      const isNext = isStarting || !session || absent.includes("") || now - reply.time > PRESUMED_ENDED;
-      if (subagent || !isNext || absent.length === 0 || told.some((telling) => !telling.session)) return [];
-    }
-    const telling = { answer: reply.id, run, to, session: isReporter ? session : undefined };
-    const id = `${reply.id}.${isReporter ? run : first.id}`;
+    if (now - reply.time >= REPLY_LIFE || reply.told.some((told) => told.run === run || told.run === main)) return [];
+    const own = reply.to.filter((one) => roleOf(reply, one, listener, now) && isOwn(one));
+    const asReporter = own.find((one) => roleOf(reply, one, listener, now) === "reporter");
+    const first = asReporter ?? own[0];
+    if (!first) return [];
+    const telling = { answer: reply.id, run, to: own.map(({ id }) => id), session: asReporter && agent.sessionId };
+    const id = `${reply.id}.${asReporter ? run : first.id}`;
     const signals = [...new Set(own.map(({ signal }) => signal))];
     const record = { type: "delivered" as const, id, ...signed(listener, now), signals, ...telling };
     return [{ text: replyText(reply, first), record }];

@@ -14,5 +14,7 @@ export const markedReply = ({ text, resolvedAt }: SentReply): string =>
 export const replyText = (reply: SentReply, { signal, summary }: Addressee): string =>
   `About your report [${signal.slice(0, 8)}] "${asLine(summary)}":\n${markedReply(reply)}`;
 
-export const hintText = ({ hint, isSure }: HintMatch): string =>
-  marked(`Hint${isSure ? "" : " (this may be a known problem)"}: ${hint.text}`);
+export function hintText({ hint, isSure, forId }: HintMatch): string {
+  const doubt = forId ? ` for [${forId}] (which may be another problem)` : " (this may be a known problem)";
+  return marked(`Hint${isSure ? "" : doubt}: ${hint.text}`);
+}

@@ -31,6 +31,10 @@ export function ownedBy(agent: Identity): (origin: Author) => boolean {
   };
 }
 
+/** A quick test that is false only where `ownedBy` is. A bracket may be a mask's, and a workspace may lie in a worktree. */
+export const mayBeOwnedBy = ({ name }: Identity, { agent, workspace, isAnonymous }: Author): boolean =>
+  agent === name || isAnonymous || workspace !== "" || agent.includes("[");
+
 function recordedIn(repo: string, name: string): (origin: Author) => boolean {
   const maskedRepo = mask(repo);
   const verdicts = new Map<string, boolean>();

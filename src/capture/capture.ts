@@ -33,7 +33,7 @@ export async function capture(call: Call, run: Run): Promise<Captured> {
   if (!error && !reach) return NOTHING;
 
   judges ??= loadJudges();
-  const { wasStopped, reportedFailure, countTry, loopReport, capturedReports, digest } = await judges;
+  const { wasStopped, reportedFailure, countTry, loopReport, capturedReports } = await judges;
   const settings = await run.settings();
   if (!settings.enabled || wasStopped(call)) return NOTHING;
 
@@ -54,18 +54,22 @@ export async function capture(call: Call, run: Run): Promise<Captured> {
     });
   }
   if (isLoop) reports.push(...capturedReports(call, await loopReport(call, toolset)));
+  if (reports.length === 0) return NOTHING;
+  // A red test comes to no entry, and need not wait for node:crypto to load.
+  digesting ??= import("./digest.ts");
+  const { digest } = await digesting;
   // A hook and a scan give one call's entry the same id.
   for (const report of reports) report.id = call.id ? digest(run.sessionId ?? "", call.id, report.summary) : undefined;
   return { reports, isLoop };
 }
 
+let digesting: Promise<typeof import("./digest.ts")> | undefined;
 let judges: ReturnType<typeof loadJudges> | undefined;
 
 const loadJudges = async () => ({
   ...(await import("./failure.ts")),
   ...(await import("./loops.ts")),
   ...(await import("./captured.ts")),
-  ...(await import("./digest.ts")),
 });
 
 function isEdit(tool: string, reach: Reach | undefined, { jobs }: Toolset): boolean {

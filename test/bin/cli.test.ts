@@ -119,7 +119,7 @@ it("shows in the demo an agent that waits for a reply, and one that takes a hint
   await expect.poll(() => demo.stdout, { timeout: 30_000 }).toContain("Needs a human");
   for (const [, command] of demo.stdout.matchAll(/[Tt]ry: (.*)/g)) demo.child.stdin.write(`${command}\n`);
   await expect.poll(() => demo.stdout).toMatch(/billing stops waiting.*\n.*\n.*Reply: Go ahead/);
-  await expect.poll(() => demo.stdout, { timeout: 30_000 }).toMatch(/builder hits it once.*\n.*Hint: Run the browser/);
+  await expect.poll(() => demo.stdout, { timeout: 30_000 }).toMatch(/hits it once more.*\n.*Hint: Run the browser/);
   demo.child.stdin.end();
   expect(await demo.exited).toBe(0);
 });

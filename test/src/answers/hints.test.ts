@@ -22,7 +22,11 @@ describe("a hint", () => {
     const likely = await tool("record_friction", record(REWORDED), "s3", "web");
     expect(likely).toContain(`${MARK} Hint (this may be a known problem): Set PGPORT=0.`);
     expect(likely).not.toMatch(/5432|api's/);
-    expect(await tool("record_friction", record("The linter is slow in two worktrees"), "s4")).not.toContain(MARK);
+    const faint = record("The linter is slow in two worktrees");
+    expect(await tool("record_friction", faint, "s4", "cli")).not.toContain(MARK);
+    expect(await tool("record_friction", faint, "s4")).toMatch(
+      /Hint for \[(\w+)\] \(which may be another.*[\s\S]*- \[\1\]/,
+    );
   });
 
   it("comes when a call fails with its when: text, in the command or the error", async () => {
