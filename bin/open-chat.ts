@@ -1,8 +1,7 @@
-import { gitHubTracker } from "../adapters/github/tracker.ts";
+import { type GitHub, gitHubTracker } from "../adapters/github/tracker.ts";
 import { createChat, type Dispatcher } from "../commands/dispatch.ts";
 import type { Core } from "../src/core.ts";
 import { Fleet } from "../src/fleet/fleet.ts";
-import type { Tracker } from "../src/insight/tracker.ts";
 
 /** The commands, with the outside parties that they call on. */
 export function openChat(core: Core, env: NodeJS.ProcessEnv): Dispatcher {
@@ -13,7 +12,7 @@ export function openChat(core: Core, env: NodeJS.ProcessEnv): Dispatcher {
 }
 
 /** GitHub, if its token is set. */
-export function trackerFrom(core: Core, env: NodeJS.ProcessEnv, stopped?: AbortSignal): Tracker | undefined {
+export function trackerFrom(core: Core, env: NodeJS.ProcessEnv, stopped?: AbortSignal): GitHub | undefined {
   const token = env.FRICTION_GITHUB_TOKEN?.trim();
   const apiUrl = () => core.settings.github.api_url;
   return token ? gitHubTracker({ token, env, apiUrl, clock: core.clock, stopped }) : undefined;

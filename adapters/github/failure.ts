@@ -34,10 +34,11 @@ export function failureOf(error: Rejection, status: number, repo: string): Track
     401: "Set FRICTION_GITHUB_TOKEN to a token that has not expired.",
     403: `Give the token write access to the issues of ${repo}.`,
     404: `Check that ${repo} exists, that the token may see it, and github.api_url.`,
-    410: `The issue was deleted, or ${repo} has issues turned off.`,
+    410: `Either ${repo} has issues turned off, or the issue was deleted.`,
   };
-  return new TrackerError(
+  const failure = new TrackerError(
     status === 401 ? "unauthorised" : "refused",
     `GitHub refused (${status}: ${said}). ${fixes[status] ?? ""}`.trimEnd(),
   );
+  return Object.assign(failure, { status });
 }

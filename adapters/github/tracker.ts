@@ -15,13 +15,28 @@ export interface GitHubOptions {
   stopped?: AbortSignal;
 }
 
+export interface GitHub extends Tracker {
+  /** Rejects unless the token can file issues in the repository. It changes nothing. */
+  checkAccess(repo: string): Promise<void>;
+  checkToken(): Promise<void>;
+}
+
 /** The fields that we read of an issue or a comment. */
 interface Posted {
   html_url?: string;
+  repository_url?: string;
+  number?: number;
   body?: string | null;
   state?: string;
   state_reason?: string | null;
   closed_at?: string | null;
+}
+
+interface Polled {
+  etag: string | undefined;
+  closing: Closing | undefined;
+  /** Where the issue is now. */
+  place: IssueRef;
 }
 
 interface Answer<T> {
@@ -48,12 +63,12 @@ const unexpected = (data: unknown) =>
 /** Octokit would print a notice at each request to an API version that GitHub means to retire. */
 const NO_LOG = { warn() {} };
 
-export function gitHubTracker({ token, env, apiUrl, clock, stopped }: GitHubOptions): Tracker {
+export function gitHubTracker({ token, env, apiUrl, clock, stopped }: GitHubOptions): GitHub {
   // GitHub asks for one request at a time, and may ban a client that keeps on while it is limited.
   const inTurn = createQueue();
   const limit = { until: 0, refusals: 0 };
   let wroteAt = -Infinity;
-  const polled = new Map<string, { etag: string | undefined; closing: Closing | undefined }>();
+  const polled = new Map<string, Polled>();
 
   function send<T>(repo: string, route: string, parameters: object = {}, etag?: string): Promise<Answer<T>> {
     return inTurn(async () => {
@@ -120,25 +135,46 @@ export function gitHubTracker({ token, env, apiUrl, clock, stopped }: GitHubOpti
     return data.html_url;
   }
 
+  async function poll(issue: IssueRef): Promise<Polled> {
+    const path = pathOf(issue);
+    const known = polled.get(path);
+    const { status, headers, data } = await send<Posted>(issue.repo, `GET ${path}`, {}, known?.etag);
+    if (status === 304 && known) return known;
+    const repo = /[\w.-]+\/[\w.-]+$/.exec(data?.repository_url ?? "")?.[0];
+    if (typeof data?.state !== "string" || !repo) throw unexpected(data);
+    const reason = data.state_reason?.replaceAll("_", " ") ?? "";
+    const closing = data.state === "closed" ? { at: parseTime(data.closed_at), reason } : undefined;
+    const now = { etag: headers.etag, closing, place: { repo, number: Number(data.number) } };
+    polled.set(path, now);
+    return now;
+  }
+
+  /** GitHub redirects the address of an issue that was transferred, but answers 404 at that of its comments. */
+  const placeOf = async (issue: IssueRef) => (polled.get(pathOf(issue)) ?? (await poll(issue))).place;
+
   return {
     create: (repo, title, body) => post(repo, `/repos/${repo}/issues`, { title, body }),
     async find(repo, marker, since) {
       const filters = { state: "all", sort: "created", direction: "desc" };
       return (await findMarked(repo, `/repos/${repo}/issues`, marker, since, filters))?.html_url;
     },
-    async closing(issue) {
-      const path = pathOf(issue);
-      const known = polled.get(path);
-      const { status, headers, data } = await send<Posted>(issue.repo, `GET ${path}`, {}, known?.etag);
-      if (status === 304) return known?.closing;
-      if (typeof data?.state !== "string") throw unexpected(data);
-      const reason = data.state_reason?.replaceAll("_", " ") ?? "";
-      const closing = data.state === "closed" ? { at: parseTime(data.closed_at), reason } : undefined;
-      polled.set(path, { etag: headers.etag, closing });
-      return closing;
+    closing: async (issue) => (await poll(issue)).closing,
+    async hasComment(issue, marker, since) {
+      const place = await placeOf(issue);
+      return (await findMarked(place.repo, `${pathOf(place)}/comments`, marker, since)) !== undefined;
     },
-    hasComment: async (issue, marker, since) =>
-      (await findMarked(issue.repo, `${pathOf(issue)}/comments`, marker, since)) !== undefined,
-    comment: async (issue, body) => void (await post(issue.repo, `${pathOf(issue)}/comments`, { body })),
+    async comment(issue, body) {
+      const place = await placeOf(issue);
+      await post(place.repo, `${pathOf(place)}/comments`, { body });
+    },
+    // This is the one address that every kind of token may read. An Enterprise Server with no rate limit lacks it.
+    checkToken: () => send("", "GET /rate_limit").then(() => {}, unlessStatus(404)),
+    // Nothing that can be read tells what a fine-grained token may write. An issue with no title is never created,
+    // and GitHub objects to that only when the token, the repository and its issues are in order.
+    checkAccess: (repo) => post(repo, `/repos/${repo}/issues`, { body: "" }).then(() => {}, unlessStatus(422)),
   };
 }
+
+const unlessStatus = (status: number) => (error: { status?: number }) => {
+  if (error.status !== status) throw error;
+};

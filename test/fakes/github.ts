@@ -38,12 +38,27 @@ export async function startGitHub({ repo = "acme/agents", token = "test-token", 
     add({ title, body = null }) {
       const number = github.issues.length + 1;
       const html_url = `${github.site}/${repo}/issues/${number}`;
-      const issue = { number, html_url, title, body, state: "open", state_reason: null, closed_at: null };
+      const repository_url = `${github.apiUrl}/repos/${repo}`;
+      const issue = {
+        number,
+        html_url,
+        repository_url,
+        title,
+        body,
+        state: "open",
+        state_reason: null,
+        closed_at: null,
+      };
       github.issues.push({ ...issue, updated_at: stamp(clock()), posted: [] });
       return github.issues.at(-1);
     },
     close: (number, state_reason = "completed") =>
       edit(number, { state: "closed", state_reason, closed_at: stamp(clock()) }),
+    /** Moves an issue to another repository, where it has another number. */
+    transfer(number, to, newNumber) {
+      const html_url = `${github.site}/${to}/issues/${newNumber}`;
+      edit(number, { number: newNumber, html_url, repository_url: `${github.apiUrl}/repos/${to}` });
+    },
     reopen: (number) => edit(number, { state: "open", state_reason: "reopened", closed_at: null }),
     /** The next request with this method takes effect, and its connection is then cut. */
     loseAnswer: (method) => faults.push({ method, isLost: true }),
@@ -75,12 +90,19 @@ export async function startGitHub({ repo = "acme/agents", token = "test-token", 
   function route(method, url, sent) {
     const [, named, number, comments] =
       /^\/api\/v3\/repos\/([^/]+\/[^/]+)\/issues(?:\/(\d+)(\/comments)?)?$/.exec(url.pathname) ?? [];
-    const issue = github.issues[Number(number) - 1];
+    if (url.pathname === "/api/v3/rate_limit") return { status: 200, body: { rate: github.quota } };
+    const addressOf = (one) => `${one.repository_url}/issues/${one.number}`;
+    const exact = github.issues.find((one) => addressOf(one) === `${github.apiUrl}/repos/${named}/issues/${number}`);
+    const issue = exact ?? github.issues[Number(number) - 1];
     if (named && named === github.formerName) {
       const headers = { location: url.href.replace(named, repo) };
       return { ...failure(method === "GET" ? 301 : 307, "Moved Permanently"), headers };
     }
-    if (named?.toLowerCase() !== repo || (number && !issue)) return failure(404, "Not Found");
+    if (!exact && (named?.toLowerCase() !== repo || (number && !issue))) return failure(404, "Not Found");
+    if (issue && !exact && !issue.repository_url.endsWith(repo)) {
+      const redirect = { ...failure(301, "Moved Permanently"), headers: { location: addressOf(issue) } };
+      return comments ? failure(404, "Not Found") : redirect;
+    }
     if (issue?.isDeleted) return failure(410, "This issue was deleted");
     if (method === "GET") {
       if (comments) return pageOf(issue.posted, url);
@@ -94,7 +116,7 @@ export async function startGitHub({ repo = "acme/agents", token = "test-token", 
     if (comments) {
       const html_url = `${issue.html_url}#issuecomment-${issue.posted.length + 1}`;
       issue.posted.push({ html_url, body: sent.body, updated_at: stamp(clock()) });
-      edit(issue.number, {});
+      issue.updated_at = stamp(clock());
       return { status: 201, body: issue.posted.at(-1) };
     }
     if (!sent.title?.trim()) return invalid("title", "missing_field");

@@ -93,3 +93,18 @@ test("it follows a renamed repository, and leaves a second between writes", asyn
   expect(await tracker.closing(issue)).toMatchObject({ reason: "completed" });
   expect(github.issues[0].posted).toHaveLength(1);
 });
+
+test("an issue that was transferred is read and commented on where it is now", async () => {
+  const { github, tracker, create, time } = await connect();
+  await create();
+  const linked = { repo: github.repo, number: 1 };
+  await tracker.closing(linked);
+  github.transfer(1, "acme/platform", 77);
+  github.close(1);
+  expect(await tracker.closing(linked)).toEqual({ at: time.now, reason: "completed" });
+  expect(await tracker.hasComment(linked, "it is back", time.now)).toBe(false);
+  time.now += 1000;
+  await tracker.comment(linked, "it is back");
+  expect(await tracker.hasComment(linked, "it is back", time.now)).toBe(true);
+  expect(github.requests).toContain("POST /issues/77/comments 201");
+});
