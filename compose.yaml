@@ -16,6 +16,9 @@ services:
       SLACK_APP_TOKEN:
       SLACK_SIGNING_SECRET:
       DISCORD_TOKEN:
+      HTTPS_PROXY:
+      HTTP_PROXY:
+      NO_PROXY:
     ports:
       # Plain HTTP, so only a TLS proxy on this host should reach it.
       - 127.0.0.1:7380:7380

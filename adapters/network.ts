@@ -1,23 +1,12 @@
 import { type buildConnector, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from "undici";
-import { codeOf, FrictionError, messageOf } from "../src/errors.ts";
+import { proxyIn } from "../src/config/proxy.ts";
+import { codeOf, messageOf } from "../src/errors.ts";
 
 // Every request and socket to another party is made through this file, so all of them follow the same proxy settings.
 // Loading undici takes long, so code that every command loads must reach this file with `import()`.
 
 /** A proxy would take these for its own machine. */
 const THIS_MACHINE = "localhost,127.0.0.1,[::1]";
-
-/** The proxy that a variable names. As in curl, the lower-case name comes first, and the scheme may be left out. */
-export function proxyIn(env: NodeJS.ProcessEnv, variable: "HTTPS_PROXY" | "HTTP_PROXY"): URL | undefined {
-  const name = env[variable.toLowerCase()]?.trim() ? variable.toLowerCase() : variable;
-  const given = env[name]?.trim();
-  if (!given) return undefined;
-  const url = URL.parse(given.includes("://") ? given : `http://${given}`);
-  if (url && /^https?:$/.test(url.protocol) && url.href.endsWith(`${url.host}/`)) return url;
-  throw new FrictionError(
-    `${name} is not usable. Its form is http://host:3128, with any user:password@ before the host percent-encoded.`,
-  );
-}
 
 /** Connections of the caller's own. `signal` ends them, also one that has become a WebSocket. */
 export function openDispatcher(env: NodeJS.ProcessEnv, signal?: AbortSignal): Dispatcher {
@@ -74,10 +63,12 @@ export function openSocketCarrier(env: NodeJS.ProcessEnv): SocketCarrier {
 
 /** Why a request got no answer, such as "ECONNREFUSED". `fetch` itself says only that it failed. */
 export function whyUnanswered(error: unknown): string {
-  const { cause } = error as Error;
+  const { name, cause } = error as Error;
+  if (name === "TimeoutError") return "no answer in time";
   if (cause instanceof Error) return whyUnanswered(cause);
   const status = /^Proxy (?:response|Authentication Required) \((\d+)\)/.exec(messageOf(error))?.[1];
   if (status) return `the proxy answered ${status}`;
   const code = codeOf(error);
-  return typeof code === "string" ? code : messageOf(error);
+  // A system's code is plainer than its message, and undici's own codes are not.
+  return typeof code === "string" && !code.startsWith("UND_") ? code : messageOf(error);
 }

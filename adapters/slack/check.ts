@@ -20,7 +20,7 @@ const findingOf = (what: string, failure: Failure) => bad(`${what}: ${failure.er
 /** Checks the tokens, the scopes, and each channel, user group and mention. */
 export async function checkSlack(settings: Settings, env: NodeJS.ProcessEnv, channels: string[]): Promise<Finding[]> {
   const credentials = readCredentials(env);
-  const web = createWeb(() => settings.slack.api_url, boltLogger(SILENT));
+  const web = createWeb(env, () => settings.slack.api_url, boltLogger(SILENT));
   try {
     const [transport, bot] = await Promise.all([
       checkTransport(web, credentials),

@@ -1,5 +1,6 @@
 import type { SocketModeReceiver } from "@slack/bolt";
 import { within } from "../../src/within.ts";
+import type { SocketCarrier } from "../network.ts";
 import { type Failure, failureOf } from "./failure.ts";
 
 /** With these reasons Slack asks for a new socket, but goes on delivering on the old one for a while. */
@@ -29,11 +30,18 @@ export interface Connection {
 }
 
 /** Each socket needs a new client. A reused one would acknowledge a closed socket's commands on the next socket. */
-export function openConnection(client: SocketModeReceiver["client"], timeLimit: number): Connection {
+export function openConnection(
+  client: SocketModeReceiver["client"],
+  carrier: SocketCarrier,
+  timeLimit: number,
+): Connection {
   let refusal: Failure | undefined;
 
   const ended: Connection["ended"] = new Promise((resolve) => {
-    client.once("disconnected", () => resolve(refusal ?? "closed"));
+    client.once("disconnected", () => {
+      carrier.hangUp();
+      resolve(refusal ?? "closed");
+    });
     // With its own reconnection off, the SDK hangs up at a request to refresh, so it must not hear one.
     const sdk = client.listeners("ws_message");
     client.removeAllListeners("ws_message").on("ws_message", (frame: unknown, ...rest: unknown[]) => {
@@ -51,6 +59,7 @@ export function openConnection(client: SocketModeReceiver["client"], timeLimit: 
       await client.disconnect();
       return { status: "retry", error: "no answer in time" };
     } catch (error) {
+      if (carrier.problem) return { status: "retry", error: `the socket did not open (${carrier.problem})` };
       if (error) return failureOf(error, "app");
       return refusal ?? { status: "retry", error: "the socket closed before Slack's greeting" };
     }

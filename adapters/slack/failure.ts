@@ -1,9 +1,9 @@
 import { webApi } from "@slack/bolt";
 import type { Failure } from "../../src/alerts/notifier.ts";
-import { codeOf, messageOf } from "../../src/errors.ts";
 import { clip, oneLine } from "../../src/text/clip.ts";
 import { mask } from "../../src/text/secrets.ts";
 import { SECOND } from "../../src/text/time.ts";
+import { whyUnanswered } from "../network.ts";
 import { APP_TOKEN_FIX, BOT_TOKEN_FIX } from "./credentials.ts";
 
 export type { Failure };
@@ -64,7 +64,7 @@ export function failureOf(error: unknown, token: "bot" | "app" = "bot"): Failure
     return { status: "retry", error: "rate limited", afterMs: error.retryAfter * SECOND };
   }
   if (error instanceof webApi.WebAPIHTTPError) return { status: "retry", error: `HTTP ${error.statusCode}` };
-  if (!(error instanceof webApi.WebAPIPlatformError)) return { status: "retry", error: brief(networkCause(error)) };
+  if (!(error instanceof webApi.WebAPIPlatformError)) return { status: "retry", error: brief(whyUnanswered(error)) };
 
   // Where the body is not JSON, as from a proxy, the SDK gives all of it as the code.
   const code = brief(String(error.data.error));
@@ -84,11 +84,5 @@ export const fixOf = (failure: Failure): string =>
 
 /** "invalid_auth. Set SLACK_BOT_TOKEN to …" */
 export const explained = (failure: Failure): string => `${failure.error}. ${fixOf(failure)}`;
-
-function networkCause(error: unknown): string {
-  if (error instanceof Error && error.name === "TimeoutError") return "no answer in time";
-  if (error instanceof Error && error.cause) return networkCause(error.cause);
-  return messageOf(error) || (codeOf(error) ?? "no answer");
-}
 
 const brief = (text: string) => clip(oneLine(mask(text.slice(0, 1000))), 200);

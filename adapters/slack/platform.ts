@@ -1,4 +1,5 @@
 import { App, HTTPReceiver, type Receiver, SocketModeReceiver } from "@slack/bolt";
+import type { Dispatcher } from "undici";
 import { SECOND } from "../../src/text/time.ts";
 import { within } from "../../src/within.ts";
 import type { Platform, PlatformOptions, PlatformRoute } from "../platform.ts";
@@ -23,7 +24,7 @@ export function createSlack(options: PlatformOptions, timeLimit = TIME_LIMIT): P
   const { botToken, appToken, signingSecret } = credentials;
   const log = slackLog(options.log, credentials);
   const logger = boltLogger(log);
-  const web = createWeb(() => options.settings().slack.api_url, logger, timeLimit);
+  const web = createWeb(options.env, () => options.settings().slack.api_url, logger, timeLimit);
   const client = web.client(botToken);
   const notifier = createNotifier(client, log);
   const underWay = new UnderWay();
@@ -47,11 +48,11 @@ export function createSlack(options: PlatformOptions, timeLimit = TIME_LIMIT): P
   }
 
   if (appToken) {
-    const newReceiver = () => {
+    const newReceiver = (dispatcher: Dispatcher) => {
       const installerOptions = { clientOptions: web.clientOptions() };
-      return new SocketModeReceiver({ appToken, logger, installerOptions, autoReconnectEnabled: false });
+      return new SocketModeReceiver({ appToken, dispatcher, logger, installerOptions, autoReconnectEnabled: false });
     };
-    socket = serve(new Socket(newReceiver, log, timeLimit));
+    socket = serve(new Socket(newReceiver, options.env, log, timeLimit));
   } else if (signingSecret) {
     http = serve(new HTTPReceiver({ signingSecret, logger, endpoints: EVENTS_PATH, bodyLimit: BODY_LIMIT }));
   }

@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { App, Receiver, SocketModeReceiver } from "@slack/bolt";
+import type { Dispatcher } from "undici";
 import { backoffMs } from "../../src/backoff.ts";
 import type { Log } from "../../src/log.ts";
 import { MINUTE, SECOND } from "../../src/text/time.ts";
+import { openSocketCarrier } from "../network.ts";
 import { type Connection, openConnection } from "./connection.ts";
 import { explained, type Failure } from "./failure.ts";
+
+type NewReceiver = (dispatcher: Dispatcher) => SocketModeReceiver;
 
 const RECONNECT_WAIT = { first: 250, longest: MINUTE };
 /** A connection that lasted this long, or carried a command, was a good one. */
@@ -15,7 +19,8 @@ const STEADY = 10 * SECOND;
  * ends the process when Slack refuses an attempt.
  */
 export class Socket implements Receiver {
-  private readonly newReceiver: () => SocketModeReceiver;
+  private readonly newReceiver: NewReceiver;
+  private readonly env: NodeJS.ProcessEnv;
   private readonly log: Log;
   private readonly timeLimit: number;
   private readonly stopping = new AbortController();
@@ -27,8 +32,9 @@ export class Socket implements Receiver {
   private failures = 0;
   private reported?: string;
 
-  constructor(newReceiver: () => SocketModeReceiver, log: Log, timeLimit: number) {
+  constructor(newReceiver: NewReceiver, env: NodeJS.ProcessEnv, log: Log, timeLimit: number) {
     this.newReceiver = newReceiver;
+    this.env = env;
     this.log = log;
     this.timeLimit = timeLimit;
   }
@@ -61,12 +67,13 @@ export class Socket implements Receiver {
   }
 
   private connect(): Connection {
-    const receiver = this.newReceiver();
+    const carrier = openSocketCarrier(this.env);
+    const receiver = this.newReceiver(carrier.dispatcher);
     if (this.app) receiver.init(this.app);
     receiver.client.on("slack_event", () => {
       this.failures = 0;
     });
-    return openConnection(receiver.client, this.timeLimit);
+    return openConnection(receiver.client, carrier, this.timeLimit);
   }
 
   /** Settles when another connection is needed. */

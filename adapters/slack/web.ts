@@ -1,6 +1,7 @@
 import { type Logger, webApi } from "@slack/bolt";
-import { Agent, fetch, type RequestInit } from "undici";
+import { fetch, type RequestInit } from "undici";
 import { SECOND } from "../../src/text/time.ts";
+import { openDispatcher } from "../network.ts";
 
 const SLACK_API = "https://slack.com/api/";
 export const TIME_LIMIT = 10 * SECOND;
@@ -13,8 +14,13 @@ export interface Web {
   close(): Promise<void>;
 }
 
-export function createWeb(apiUrl: () => string | undefined, logger: Logger, timeLimit = TIME_LIMIT): Web {
-  const dispatcher = new Agent();
+export function createWeb(
+  env: NodeJS.ProcessEnv,
+  apiUrl: () => string | undefined,
+  logger: Logger,
+  timeLimit = TIME_LIMIT,
+): Web {
+  const dispatcher = openDispatcher(env);
   // Clients fix their base URL when they are made, while the settings can change at any time.
   const located = (url: string) => {
     const base = apiUrl();

@@ -52,10 +52,7 @@ export function webhookIntegration({ secretEnv, env, clock, timeLimit = TIME_LIM
       response.body?.cancel().catch(() => {});
       return response.ok ? { status: "delivered", postId } : failureOf(response, clock());
     } catch (error) {
-      return {
-        status: "retry",
-        error: (error as Error).name === "TimeoutError" ? "no answer in time" : whyUnanswered(error),
-      };
+      return { status: "retry", error: whyUnanswered(error) };
     }
   }
 

@@ -10,7 +10,9 @@ import { EXIT, type Invocation } from "../invocation.ts";
 import { openCore } from "../open-core.ts";
 import { plainLog } from "../plain-log.ts";
 import { checkDestinations, checkPlatforms, sendTests } from "./destinations.ts";
+import { checkGitHub } from "./github.ts";
 import { checkHooks } from "./hooks.ts";
+import { checkProxies } from "./proxies.ts";
 import { checkSettings } from "./settings.ts";
 import { checkLedgers, checkState } from "./storage.ts";
 
@@ -19,7 +21,7 @@ interface DoctorFlags {
   json?: boolean;
 }
 
-/** Checks all that a server needs. It takes no lock and opens no socket, so it can run beside one. */
+/** Checks all that a server needs. It listens on no port and sends no alert unasked, so it can run beside one. */
 export async function doctor(invocation: Invocation, flags: DoctorFlags): Promise<number> {
   const safe = (text: string) => inert(mask(text));
   const findings = (await examine(invocation, flags)).map((finding) => ({
@@ -50,7 +52,9 @@ async function examine(invocation: Invocation, { sendTest }: DoctorFlags): Promi
   const usesDefaults = existsSync(paths.config) ? "" : " is absent, so the defaults apply";
   const config: Finding = { ok: true, text: `Config ${paths.config}${usesDefaults}` };
   let core: Core;
+  let proxies: Finding[];
   try {
+    proxies = checkProxies(env);
     core = await openCore(invocation, plainLog());
   } catch (error) {
     return [config, stopped(error, "Mend that")];
@@ -58,10 +62,12 @@ async function examine(invocation: Invocation, { sendTest }: DoctorFlags): Promi
   try {
     return [
       config,
-      ...checkLedgers(core),
+      ...proxies,
+      ...(await checkLedgers(core)),
       ...(await checkState(core)),
       ...(await checkSettings(core.settings, env)),
       ...(await checkHooks(invocation)),
+      ...(await checkGitHub(core, env)),
       ...(await checkPlatforms(core.settings, env)),
       ...(await (sendTest ? sendTests(core, env) : checkDestinations(core, env))),
     ];

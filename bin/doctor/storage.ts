@@ -1,6 +1,6 @@
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Finding } from "../../adapters/platform.ts";
+import { type Finding, failed } from "../../adapters/platform.ts";
 import { ALERTS } from "../../src/alerts/store.ts";
 import type { Core } from "../../src/core.ts";
 import { fileError } from "../../src/errors.ts";
@@ -11,8 +11,9 @@ import { NO_ENTRIES } from "../../src/sources/source.ts";
 import { SourceStore } from "../../src/sources/store.ts";
 import { number, plural } from "../../src/text/words.ts";
 import { databases } from "../open-core.ts";
+import { rehearseResolve, unwritable } from "./access.ts";
 
-export function checkLedgers(core: Core): Finding[] {
+export async function checkLedgers(core: Core): Promise<Finding[]> {
   const { backlog, paths, settings } = core;
   if (databases.has(core)) return checkDatabase(core);
   // Our own ledgers are put out of the way, or a glob that matches one would seem to match nothing.
@@ -21,8 +22,10 @@ export function checkLedgers(core: Core): Finding[] {
       { ...paths, ledger: paths.config, vents: paths.config },
       { ...settings, ledgers: [{ path }] },
     ).every(({ role }) => role !== "other");
+  const findings: Finding[] = [];
+  for (const ledger of backlog.ledgers) findings.push(...(await checkLedger(ledger, paths.state)));
   return [
-    ...backlog.ledgers.flatMap(checkLedger),
+    ...findings,
     ...(settings.ledgers ?? [])
       .filter(({ path }) => !isUsualPlaces(path, paths) && findsNothing(path))
       .map(
@@ -35,21 +38,23 @@ export function checkLedgers(core: Core): Finding[] {
 }
 
 /** With a database no file is followed, which an agent on this machine would not notice. */
-function checkDatabase({ own, paths, settings }: Core): Finding[] {
+async function checkDatabase({ own, paths, settings }: Core): Promise<Finding[]> {
   const { error } = own.store.health();
   if (error) return [{ ok: false, text: error, fix: "Check FRICTION_DATABASE_URL and the database's own log." }];
   const files = discoverLedgers(paths, settings).filter(({ location }) => existsSync(location));
   const unfollowed = files.map(({ location }): Finding => {
     return { ok: true, text: `Ledger ${location} is not followed; "friction push" sends it to the hub` };
   });
-  return [...checkLedger(own), ...unfollowed];
+  return [...(await checkLedger(own, paths.state)), ...unfollowed];
 }
 
 const PATH_FIX = "Correct it under ledgers in the config, unless its agent has yet to record anything.";
 
-function checkLedger({ name, location, role, store }: Ledger): Finding[] {
+async function checkLedger({ name, location, role, store }: Ledger, state: string): Promise<Finding[]> {
   const { exists, entries, skipped, skippedCount, error } = store.health();
-  if (error) return [{ ok: false, text: error, fix: "Make it a file that this user may read, or name another." }];
+  const isFile = store instanceof JsonlStore;
+  const refusal = isFile && (exists || error) ? await rehearseResolve(location, state) : undefined;
+  if (error) return [failed(error, refusal?.fix ?? "Make it a file that this user may read, or name another.")];
   if (!exists && role === "other" && !existsSync(dirname(location))) {
     return [{ ok: false, text: `Ledger ${location} is missing, and so is its folder`, fix: PATH_FIX }];
   }
@@ -58,12 +63,9 @@ function checkLedger({ name, location, role, store }: Ledger): Finding[] {
   const isProse = format === "markdown" && exists && entries === 0;
   const about = format ? `${format}, ${isProse ? NO_ENTRIES : held}` : held;
   const findings: Finding[] = [{ ok: true, text: `Ledger ${name}: ${location} (${about})` }];
-  const needsWriting = store instanceof JsonlStore && (exists || role === "own");
-  const problem = needsWriting && unwritable(location);
-  if (problem) {
-    const fix = "Give this user write access to the ledger; until then nothing in it can be resolved.";
-    findings.push({ ok: false, text: problem, fix });
-  }
+  if (refusal) findings.push(failed(refusal.text, refusal.fix));
+  const problem = isFile && !exists && role === "own" && unwritable(dirname(location));
+  if (problem) findings.push(failed(problem, "Give this user write access, or nothing can be recorded."));
   if (skippedCount > 0) {
     const lines = skipped.map(({ line, cause }) => `${location}:${line}: ${cause}`);
     if (skippedCount > lines.length) lines.push(`and ${number(skippedCount - lines.length)} more`);
@@ -77,7 +79,7 @@ export async function checkState(core: Core): Promise<Finding[]> {
   const { state, paths } = core;
   const database = databases.get(core);
   const where = database?.location ?? paths.state;
-  const problem = !database && unwritable(where, "folder");
+  const problem = !database && unwritable(where);
   if (problem) {
     return [{ ok: false, text: problem, fix: "Give this user write access, or set XDG_STATE_HOME to another folder." }];
   }
@@ -96,16 +98,4 @@ export async function checkState(core: Core): Promise<Finding[]> {
     findings.push({ ok: false, text: fileError("read", where, error).message, fix: "Give this user access." });
   }
   return findings.length > 0 ? findings : [{ ok: true, text: `State ${where}` }];
-}
-
-/** Why a path can't be written, or can't be made if it is missing. */
-function unwritable(path: string, as?: "folder"): string | undefined {
-  if (!existsSync(path) && dirname(path) !== path) return unwritable(dirname(path), "folder");
-  try {
-    if (as && !statSync(path).isDirectory()) return `Can't write in ${path}: it is not a folder`;
-    accessSync(path, constants.W_OK);
-    return undefined;
-  } catch (error) {
-    return fileError("write", path, error).message;
-  }
 }

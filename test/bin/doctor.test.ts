@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { startFakeDiscord } from "../fakes/discord.ts";
+import { startGitHub } from "../fakes/github.ts";
 import { startFakeSlack } from "../fakes/slack.ts";
 import { startFakeWebhook } from "../fakes/webhook.ts";
 import { line, makeHome, put } from "../support/home.ts";
@@ -83,4 +84,22 @@ test("posts nothing unless asked, and then to every destination", async () => {
   const { code, stdout } = await friction(home, ["doctor", "--send-test"]);
   expect(code).toBe(1);
   expect(stdout).toMatch(/did not take a test alert: not_in_channel\n +Fix: Add the app/);
+});
+
+test("checks GitHub's token and each repository, and files nothing", async () => {
+  const github = await startGitHub();
+  const home = makeHome({ FRICTION_GITHUB_TOKEN: github.token });
+  const config = { github: { api_url: github.apiUrl }, friction: { issue_repo: github.repo } };
+  const doctor = async (env = {}) => (await friction(home, ["doctor"], { env })).stdout;
+  home.configure({ ...config, agents: { builder: { issue_repo: "acme/typo" } } });
+  expect(await doctor()).toMatch(
+    /ok +GitHub takes issues in acme\/agents\nFAIL +acme\/typo: .*404.*\n +Fix: Check that/,
+  );
+  home.configure(config);
+  expect(await doctor({ FRICTION_GITHUB_TOKEN: "expired" })).toMatch(/401.*\n +Fix: Set FRICTION_GITHUB_TOKEN/);
+  github.hasIssues = false;
+  expect(await doctor()).toMatch(/Fix: .*issues turned off/);
+  github.mayWrite = false;
+  expect(await doctor()).toMatch(/Fix: Give the token write access/);
+  expect(github.issues).toEqual([]);
 });

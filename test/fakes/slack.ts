@@ -33,6 +33,8 @@ export interface FakeSlack extends FakePlatform, Workspace {
   stallSockets(): void;
   /** Sockets that other programs hold, of the app's ten. */
   otherSockets: number;
+  /** What `apps.connections.open` gives. */
+  socketUrl: string;
   /** Whether a new socket gets its `hello`. */
   greets: boolean;
   /** Whether a `response_url` leaves its requests unanswered. */
@@ -145,6 +147,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     limits: { postBurst: 10, editsPerMinute: 50 },
     throttled: [],
     retryAfterSeconds: 1,
+    socketUrl: `ws://${host}/link`,
     greets: true,
     otherSockets: 0,
     responseUrlHangs: false,
@@ -202,7 +205,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
   };
   const api = createWebApi(
     fake,
-    () => `ws://${host}/link`,
+    () => fake.socketUrl,
     (trigger, view) => {
       const opener = interactions.get(trigger);
       const user = opener?.payload.user_id ?? Object(opener?.payload.user).id;

@@ -18,7 +18,7 @@ test("a missing scope lets nobody in and is logged once; changes are seen within
   const fake = await fakeSlack();
   const logs = [];
   const log = { warn: (line) => logs.push(line) };
-  const web = createWeb(() => fake.config.slack.api_url, boltLogger(log));
+  const web = createWeb({}, () => fake.config.slack.api_url, boltLogger(log));
   onTestFinished(() => web.close());
   let now = 0;
   const isMember = createMembership(web.client(fake.env.SLACK_BOT_TOKEN), log, () => now);
