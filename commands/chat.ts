@@ -28,8 +28,8 @@ export interface Caller {
 }
 
 export interface Suggestion {
-  /** Untrusted text of any length. */
-  label: string;
   /** The whole command text, at most 100 characters. */
   value: string;
+  /** What it would do or concern: untrusted text of any length. */
+  note?: string;
 }

@@ -23,27 +23,27 @@ export function suggest(text: string, context: Context): Suggestion[] {
   const { verb, words } = splitVerb(typed);
   const allowed = context.commands.filter(({ right }) => context.mayTriage || right !== "triage");
   const command = allowed.find(({ name }) => name === verb);
-  const asTyped = (label: string) => (typed && typed.length <= LONGEST_VALUE ? [{ label, value: typed }] : []);
+  const asTyped = (note?: string) => (typed && typed.length <= LONGEST_VALUE ? [{ value: typed, note }] : []);
   if (command) {
     const signals = command.completes ? matching(words, OFFERED[command.completes], context) : [];
-    return [...asTyped(words ? typed : `${typed}: ${command.about}`), ...offers(command.name, signals, context)].slice(
-      0,
-      MOST,
-    );
+    return [
+      ...asTyped(typed === command.name ? command.about : undefined),
+      ...offers(command.name, signals, context),
+    ].slice(0, MOST);
   }
 
   const verbs = allowed.filter(({ name }) => words === "" && name.startsWith(verb)).map(verbSuggestion);
   const signals = typed === "" ? [] : matching(typed, OFFERED.open, context);
-  const literal = context.mayTriage ? asTyped(`${typed} (resolves ${plural(signals.length, "signal")})`) : [];
+  const literal = context.mayTriage ? asTyped(`resolves ${plural(signals.length, "signal")}`) : [];
   const list = typed === "" ? undefined : listMeantBy(matchForm(typed));
-  const views = list && list.length <= LONGEST_VALUE ? [{ label: list, value: list }] : [];
+  const views = list && list.length <= LONGEST_VALUE ? [{ value: list }] : [];
   return [...views, ...literal, ...verbs, ...offers(context.mayTriage ? "resolve" : "show", signals, context)].slice(
     0,
     MOST,
   );
 }
 
-const verbSuggestion = ({ name, about }: Command): Suggestion => ({ label: `${name}: ${about}`, value: name });
+const verbSuggestion = ({ name, about }: Command): Suggestion => ({ value: name, note: about });
 
 function matching(words: string, isOffered: (signal: Signal) => boolean, { view }: Context): Signal[] {
   const needle = matchForm(words);
@@ -56,6 +56,6 @@ function matching(words: string, isOffered: (signal: Signal) => boolean, { view 
 function offers(verb: string, signals: Signal[], { view }: Context): Suggestion[] {
   return view.worst(signals, MOST).map((signal) => {
     const value = `${verb} ${view.shortId(signal)}`;
-    return { label: `${value} · ${withCount(signal.severity, signal.count)} · ${signal.subject.summary}`, value };
+    return { value, note: `${withCount(signal.severity, signal.count)} · ${signal.subject.summary}` };
   });
 }

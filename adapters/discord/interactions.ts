@@ -15,7 +15,8 @@ import { within } from "../../src/within.ts";
 import type { PlatformOptions } from "../platform.ts";
 import { repeatDetector } from "../repeats.ts";
 import type { Api } from "./api.ts";
-import { commandOf, plainLabel } from "./buttons.ts";
+import { commandOf } from "./buttons.ts";
+import { choicesOf, withoutNote } from "./choices.ts";
 import { modalOf, submittedCommand } from "./dialog.ts";
 import { failureOf, hasCode } from "./failure.ts";
 import { COMMAND } from "./registration.ts";
@@ -26,8 +27,6 @@ const DEFER_AFTER = 1 * SECOND;
 /** Autocomplete can't be deferred, so it gets a little longer and then offers nothing. */
 const SUGGEST_WITHIN = 2 * SECOND;
 const RETRY_WAITS = [200, 1000, 4000];
-const MAX_CHOICES = 25;
-const MAX_CHOICE = 100;
 
 const ELSEWHERE = reply("failed", [text("/friction answers only in the server named by discord.guild in its config.")]);
 const BROKEN = reply("failed", [warning("Something went wrong. The server's log has the cause.")]);
@@ -100,10 +99,7 @@ export function interactionHandler(options: PlatformOptions, api: Api, stopped: 
   async function suggest(interaction: APIInteraction, typed: string): Promise<void> {
     const caller = callerOf(interaction);
     const suggestions = (caller && (await within(SUGGEST_WITHIN, chat.suggest(typed, caller)))) ?? [];
-    const choices = suggestions
-      .filter(({ value }) => value.length > 0 && value.length <= MAX_CHOICE)
-      .slice(0, MAX_CHOICES)
-      .map(({ label, value }) => ({ name: plainLabel(label, MAX_CHOICE), value: value.toWellFormed() }));
+    const choices = choicesOf(suggestions);
     try {
       await respond(interaction, { type: Respond.ApplicationCommandAutocompleteResult, data: { choices } });
     } catch (error) {
@@ -127,7 +123,7 @@ export function interactionHandler(options: PlatformOptions, api: Api, stopped: 
     // The application's other commands belong to some other program.
     if (!data || !("name" in data) || data.name !== COMMAND.name) return;
     const option = "options" in data ? data.options?.[0] : undefined;
-    const typed = option && "value" in option ? String(option.value) : "";
+    const typed = option && "value" in option ? withoutNote(String(option.value)) : "";
     if (interaction.type === InteractionType.ApplicationCommandAutocomplete) return suggest(interaction, typed);
     return answer(interaction, typed);
   }

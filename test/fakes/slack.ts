@@ -37,6 +37,8 @@ export interface FakeSlack extends FakePlatform, Workspace {
   socketUrl: string;
   /** Whether a new socket gets its `hello`. */
   greets: boolean;
+  /** How many have got one. */
+  greeted: number;
   /** Whether a `response_url` leaves its requests unanswered. */
   responseUrlHangs: boolean;
   openSockets(): number;
@@ -90,6 +92,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     }
     if (!fake.greets) return;
     socket.send(JSON.stringify({ type: "hello", num_connections: sockets.clients.size }));
+    fake.greeted++;
     ready.set(socket, unacknowledged);
     events.emit("ready");
   });
@@ -149,6 +152,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     retryAfterSeconds: 1,
     socketUrl: `ws://${host}/link`,
     greets: true,
+    greeted: 0,
     otherSockets: 0,
     responseUrlHangs: false,
     command: interact,

@@ -46,7 +46,7 @@ test("a redelivered interaction runs once", async () => {
 test("autocomplete fits Discord's limits, and offers nothing when it is slow", async () => {
   const { fake, chat } = await started();
   chat.suggest = async (typed) =>
-    Array.from({ length: 30 }, (_, index) => ({ label: index ? "" : "😀".repeat(99), value: `${typed}${index}` }));
+    Array.from({ length: 30 }, (_, index) => ({ note: index ? "" : "😀".repeat(99), value: `${typed}${index}` }));
   const choices = await fake.autocomplete("show ");
   expect([choices.length, choices[0].value]).toEqual([25, "show 0"]);
   chat.suggest = () => new Promise(() => {});
@@ -56,7 +56,7 @@ test("autocomplete fits Discord's limits, and offers nothing when it is slow", a
 test("another guild gets nothing from the chat", async () => {
   const { fake, chat, calls } = await started();
   const elsewhere = { guild: "1999999999999999999" };
-  chat.suggest = async () => [{ label: "secret", value: "secret" }];
+  chat.suggest = async () => [{ value: "secret" }];
   expect((await fake.command("list", undefined, elsewhere)).text).toContain("discord.guild");
   expect(await fake.autocomplete("", undefined, elsewhere)).toEqual([]);
   expect(calls).toEqual([]);

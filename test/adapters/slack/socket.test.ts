@@ -59,7 +59,7 @@ test("old sockets that Slack leaves open don't pile up", async () => {
   const { fake } = await startedSlack();
   for (let round = 1; round <= 12; round++) {
     fake.disconnect("warning");
-    await expect.poll(() => [attempts(fake), fake.openSockets()], { interval: 5 }).toEqual([round + 1, 2]);
+    await expect.poll(() => [fake.greeted, fake.openSockets()], { interval: 5 }).toEqual([round + 1, 2]);
     expect((await fake.command("x")).text).toBe("ran x");
   }
   expect(fake.violations).toEqual([]);
