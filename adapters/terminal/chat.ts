@@ -33,7 +33,7 @@ export function startTerminalChat({ chat, caller, input, screen, onEnd }: Termin
         if (verbs.length > 0) return done(null, [verbs, words]);
         if (values.length === 1 || others.length === 0) return done(null, [values, words]);
         // An id alone says nothing, so signals are listed with their summaries.
-        screen.list(others.slice(0, MOST_OFFERED).map(({ label }) => label));
+        screen.list(others.slice(0, MOST_OFFERED).map(({ value, note }) => (note ? `${value} · ${note}` : value)));
         done(null, [[], words]);
       });
     },

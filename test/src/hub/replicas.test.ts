@@ -56,7 +56,7 @@ describeWithPostgres("a hub on PostgreSQL", (postgres) => {
     const url = env.FRICTION_DATABASE_URL.replace(`:${PASSWORD}`, "");
     const home = makeHome({ FRICTION_DATABASE_URL: url, PGPASSWORD: PASSWORD });
     const cli = (...args) => friction(home, args);
-    expect((await cli("record", "slow build")).stdout).toBe("Recorded in PostgreSQL\n");
+    expect((await cli("record", "slow build")).stdout).toMatch(/^Recorded \w{8} in PostgreSQL\n$/);
     expect((await one.post("/command", { text: "mute slow build" })).body.outcome).toBe("done");
     await expect
       .poll(async () => (await other.get()).body.items)
