@@ -166,3 +166,13 @@ export async function cutOff(page) {
   }
   return found;
 }
+
+/** Holds back the requests to these addresses until the returned function is called. */
+export async function holdBack(page, addresses) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route(addresses, (route) => released.then(() => route.continue()));
+  return release;
+}

@@ -25,8 +25,6 @@ interface State {
   isLoading: boolean;
 }
 
-const inBatches = (ids: string[]) => batches(ids, MOST_AT_ONCE);
-
 const listsResolved = ({ resolved, is }: Route) => resolved || is === "resolved" || is === "muted";
 
 async function firstRows(route: Route, wanted: number, force: boolean): Promise<Listing> {
@@ -167,23 +165,31 @@ export class Feed extends Store<State> {
       const hasRow = (id: string) => rows.has(id) || (own.has(id) && loaded.has(id));
       const stale = [...loaded].filter((id) => hasRow(id) && (hasMissed || touched.has(id)));
       const isLinked = (id: string) => !route.ids || route.ids.includes(id);
-      const passing = new Map<string, Signal>();
-      for (const ids of inBatches([...touched].filter((id) => (hasRow(id) ? own.has(id) : isLinked(id))))) {
-        const page = await list(route, { ids: ids.join(","), limit: MOST_AT_ONCE, agents: false });
-        for (const signal of page.items) passing.set(signal.id, signal);
+      const fresh = new Map<string, Signal>();
+      const waiting = new Set([...shown.waiting].filter((id) => !touched.has(id)));
+      function addNews(ranked: Signal[]): void {
+        // Whatever ranks below the last row is not news, only the start of the next page.
+        const lastRow = shown.isComplete ? -1 : ranked.findLastIndex(({ id }) => rows.has(id));
+        for (const { id } of lastRow < 0 ? ranked : ranked.slice(0, lastRow)) if (!hasRow(id)) waiting.add(id);
+      }
+      if (hasMissed) addNews(top.filter(({ id }) => !this.#leaving.has(id)));
+
+      // The last rows are asked for too, to see what ranks above them.
+      const lastRows = [...rows].slice(-OVERLAP);
+      const unsure = [...touched].filter((id) => (hasRow(id) ? own.has(id) : isLinked(id)));
+      for (const ids of batches(unsure, MOST_AT_ONCE - OVERLAP)) {
+        const query = { ids: [...ids, ...lastRows].join(","), limit: MOST_AT_ONCE, agents: false };
+        const { items: passing } = await list(route, query);
+        for (const signal of passing) fresh.set(signal.id, signal);
+        addNews(passing);
       }
       // Someone else's change leaves a row where it is, so that nothing moves under the reader.
-      const fresh = new Map(passing);
-      for (const ids of inBatches(stale.filter((id) => !own.has(id)))) {
+      for (const ids of batches(
+        stale.filter((id) => !own.has(id)),
+        MOST_AT_ONCE,
+      )) {
         for (const signal of await lookUp(route, ids)) fresh.set(signal.id, signal);
       }
-
-      const waiting = new Set([...shown.waiting].filter((id) => !touched.has(id)));
-      // Whatever ranks below the last row is not news, only the start of the next page.
-      const lastRow = shown.isComplete ? -1 : top.findLastIndex(({ id }) => rows.has(id));
-      const ahead = lastRow < 0 ? top : top.slice(0, lastRow);
-      for (const { id } of hasMissed ? ahead : []) if (!rows.has(id) && !this.#leaving.has(id)) waiting.add(id);
-      for (const id of passing.keys()) if (!hasRow(id) && !own.has(id)) waiting.add(id);
       update((now) => {
         const dismissed = new Set(now.dismissed);
         for (const id of [...stale, ...own]) dismissed[fresh.has(id) && !this.#leaving.has(id) ? "delete" : "add"](id);

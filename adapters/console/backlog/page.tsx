@@ -71,7 +71,7 @@ export function BacklogPage() {
   const assignees = useMemo(() => [...new Set(rows.flatMap(({ assignee }) => assignee || []))].sort(), [rows]);
   const cursor = useCursor(rows, shown?.route, shown?.route.ids);
   const selection = useSelection(route, shown);
-  const triage = shown && !isFleet(shown.route) ? triageOf(feed, shown.route) : undefined;
+  const triage = shown && !isFleet(shown.route) && !isFleet(route) ? triageOf(feed, shown.route) : undefined;
 
   const land = useLanding(shown?.route === route, cursor.moveTo);
 
@@ -118,7 +118,7 @@ export function BacklogPage() {
                 {...{ cursor, selection, triage }}
               />
             ) : (
-              <span class="muted">{reach(shown)}</span>
+              <span class="muted">{isFleet(shown.route) ? reach(shown) : "Asking the members…"}</span>
             )}
             <div class="news" aria-live="polite">
               {news > 0 && (

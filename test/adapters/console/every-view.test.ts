@@ -110,6 +110,7 @@ test("the fleet, themes and the filters on a phone", async () => {
 test("the plan, lessons, digest and settings", async () => {
   const { page, check } = await openHostile();
   for (const [view, text] of [
+    ["Hints", "No hints yet"],
     ["Plan", markup("summary")],
     ["Lessons", markup("lesson")],
     ["Digest", markup("summary")],

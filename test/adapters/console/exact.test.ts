@@ -5,6 +5,7 @@ import {
   confirm,
   expectRows,
   expectText,
+  holdBack,
   loaded,
   needsChromium,
   openConsole,
@@ -21,16 +22,6 @@ const numbered = (count, more = () => "") =>
   Array.from({ length: count }, (_, at) => line(`Problem ${at + 1}.${more(at)}`));
 const status = (page) => page.getByRole("status");
 const marked = (page) => page.locator(".rows > [aria-current]");
-
-/** Holds back the requests to these addresses until the returned function is called. */
-async function holdBack(page, addresses) {
-  let release;
-  const released = new Promise((resolve) => {
-    release = resolve;
-  });
-  await page.route(addresses, (route) => released.then(() => route.continue()));
-  return release;
-}
 
 test("Select all takes what the filter showed then, however late the answer and whatever comes after", async () => {
   const { page, home, api } = await openConsole(numbered(1200, (at) => (at % 2 ? " odd" : "")));
@@ -61,6 +52,11 @@ test("Select all takes what the filter showed then, however late the answer and 
   await press(page, "z");
   await rowOf(page, "Problem 1200.").waitFor();
   expect(await open()).toBe(1201);
+
+  // What came back below the last row is no news. The count shows that the page has caught up.
+  home.append(line("Problem 1200. odd"));
+  await expectText(rowOf(page, "Problem 1200."), "×2");
+  expect(await page.locator(".news").textContent()).toBe("");
 });
 
 test("Back finds the place in a long list, and E passes over a row that is out of view", async () => {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
   button,
@@ -10,7 +11,7 @@ import {
   press,
   rowOf,
 } from "../../support/browser.ts";
-import { line } from "../../support/home.ts";
+import { line, makeHome, put } from "../../support/home.ts";
 import { friction } from "../../support/process.ts";
 
 needsChromium();
@@ -39,4 +40,13 @@ test("each person signs in as themselves, takes signals and finds them again", a
   await expectRows(page, ["One"]);
   await press(page, "e");
   await expect.poll(() => home.entries()[0].resolved_by).toContain("ana");
+});
+
+test("what is new since the last visit is counted, and a click away", async () => {
+  const home = makeHome();
+  const look = { version: 1, key: "http:operator", data: { latest: Date.now() - 7_200_000, before: 0 } };
+  put(join(home.paths.state, "looks.jsonl"), `${JSON.stringify(look)}\n`);
+  const { page } = await openConsole([line("Old"), line("Fresh", { ts: new Date().toISOString() })], { home });
+  await page.getByRole("link", { name: "1 new since your last visit" }).click();
+  await expectRows(page, ["Fresh"]);
 });

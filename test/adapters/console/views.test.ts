@@ -6,6 +6,7 @@ import {
   button,
   expectRows,
   expectText,
+  holdBack,
   needsChromium,
   openConsole,
   pasted,
@@ -114,7 +115,11 @@ test("with a GitHub token, an issue is previewed and then created once", async (
   const dialog = page.getByRole("dialog");
   await expectText(dialog, "Nothing has been filed yet");
   expect(github.issues).toEqual([]);
+  const release = await holdBack(page, "**/command");
   await button(dialog, "Create issue").dblclick();
+  await press(page, "Enter");
+  expect(await button(dialog, "Create issue").getAttribute("aria-busy")).toBe("true");
+  release();
   const address = await dialog.getByRole("link", { name: "Open issue" }).getAttribute("href");
   expect(github.issues).toMatchObject([{ title: "No lint target", html_url: address }]);
   await press(page, "Escape");
@@ -183,8 +188,14 @@ test("the fleet is offered only with members, and is read-only", async () => {
         .then(() => button(page, "Fleet").count()),
     )
     .toBe(1);
+  // While the fleet is on its way, no key acts on this server's rows.
+  const release = await holdBack(page, /\/fleet/);
+  await press(page, "j");
   await button(page, "Fleet").click();
+  await press(page, "e", "Control+a", "e");
+  release();
   await expectRows(page, ["Shared", "Theirs"]);
+  expect(await page.getByRole("dialog").count()).toBe(0);
   await expectText(page.locator(".list-head"), "1 of 2 members reached · unreachable: locked");
   await expectText(rowOf(page, "Shared"), "2 agents");
   await expectText(rowOf(page, "Theirs"), "builder");
