@@ -1,5 +1,8 @@
-import { closeSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { collectGarbage, medianOf, timed } from "./measure.ts";
+import { corpus, type Size, scratch } from "./site.ts";
 
 interface Line {
   ts: string;
@@ -36,11 +39,18 @@ export function reread(path: string) {
   );
 }
 
-export function rereadTime(path: string, runs = 5): Promise<number> {
-  return medianOf(runs, () => {
-    collectGarbage();
-    return timed(() => reread(path));
-  });
+/** Reread as the baseline of a row. Each size is timed once for all the groups of a run. */
+export async function rereadAt(size: Size): Promise<{ baseline: number; against: string }> {
+  const kept = join(scratch(), `reread-${size}`);
+  if (!existsSync(kept)) {
+    const path = corpus(size);
+    const time = await medianOf(size === "S" ? 101 : 3, () => {
+      if (size !== "S") collectGarbage();
+      return timed(() => reread(path));
+    });
+    writeFileSync(kept, `${time}`);
+  }
+  return { baseline: Number(readFileSync(kept, "utf8")), against: `Reread, ${size}` };
 }
 
 /** The obvious way to resolve: read, parse, stamp, serialise, write, fsync, rename. */
@@ -55,4 +65,23 @@ export function rewrite(path: string, summary: string): void {
   fsyncSync(fd);
   closeSync(fd);
   renameSync(`${path}.tmp`, path);
+}
+
+/** The plugin's tools and middleware are not called, so LangChain is replaced by stand-ins. */
+const TIME_PLUGIN = `import statistics, sys, timeit
+from unittest.mock import MagicMock
+for name in ["langchain", "langchain.agents", "langchain.agents.middleware", "langchain_core", "langchain_core.tools"]:
+    sys.modules[name] = MagicMock(AgentMiddleware=object)
+sys.path[:0] = [sys.argv[1] + "/plugins", sys.argv[1]]
+import friction
+assert friction.grouped_entries()
+print(1000 * statistics.median(timeit.repeat(friction.grouped_entries, repeat=int(sys.argv[2]), number=1)))`;
+
+/** How long protoAgent's own plugin takes to list a ledger's signals, if `BENCH_PROTOAGENT` names a checkout. */
+export function protoAgentAt(size: Size): number | undefined {
+  const checkout = process.env.BENCH_PROTOAGENT;
+  if (!checkout) return undefined;
+  const args = ["-B", "-c", TIME_PLUGIN, resolve(checkout), size === "S" ? "21" : "1"];
+  const env = { PATH: process.env.PATH, HOME: scratch(), FRICTION_LOG: corpus(size) };
+  return Number(execFileSync("python3", args, { env, cwd: scratch(), encoding: "utf8" }));
 }

@@ -4,14 +4,20 @@ export interface Result {
   ours: number;
   baseline: number;
   against: string;
-  unit?: "MB" | "files";
+  unit?: "MB" | "files" | "ms of CPU";
   target: Target;
 }
 
 /** So many times faster, at most so many times as much, or at most so many milliseconds more. */
 export type Target = { faster: number } | { within: number } | { behindMs: number };
 
-export type Group = () => AsyncGenerator<Result>;
+/** How long each verb took through one interface. These have no target, and are shown in a table of their own. */
+export interface VerbTimes {
+  through: string;
+  times: Map<string, number>;
+}
+
+export type Group = () => AsyncGenerator<Result | VerbTimes>;
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] as number;

@@ -8,7 +8,7 @@ mkdirSync(".build", { recursive: true });
 const dir = mkdtempSync(".build/bench-");
 try {
   execFileSync(process.execPath, ["scripts/build.mjs", join(dir, "product")], { stdio: "inherit" });
-  const input = ["main", "bare-watcher", "memory-probe"].map((name) => `./bench/${name}.ts`);
+  const input = ["main", "bare-watcher", "probe"].map((name) => `./bench/${name}.ts`);
   await build({ input, platform: "node", external: /^[@a-z]/, output: { dir } });
   process.exitCode = spawnSync(process.execPath, [join(dir, "main.js"), ...process.argv.slice(2)], {
     stdio: "inherit",

@@ -17,6 +17,7 @@ import { mask } from "../../src/text/secrets.ts";
 import { parseDuration, parseTime } from "../../src/text/time.ts";
 import { seeded } from "../corpus.ts";
 import type { Group } from "../measure.ts";
+import { SEED } from "../site.ts";
 
 const MOTIFS = 300;
 const RETRIED = 4;
@@ -78,7 +79,7 @@ async function costOf(parse: Parser[2], motif: string, length: number): Promise<
 }
 
 export const fuzz: Group = async function* () {
-  const random = seeded(Number(process.env.BENCH_SEED ?? 1));
+  const random = seeded(SEED);
   const oneOf = (words: string[]) => words[Math.floor(random() * words.length)] || " ";
   const parsers = [...PARSERS];
   for (const { format, reader } of SOURCES) {

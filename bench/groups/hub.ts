@@ -11,45 +11,42 @@ import { splitLines } from "../../src/ledger/jsonl/line.ts";
 import { createToken } from "../../src/tokens/tokens.ts";
 import { HOW_TO_GET_POSTGRES, postgresFolder, runSql, startPostgres } from "../../test/support/postgres-server.ts";
 import { type Group, median, timed } from "../measure.ts";
-import { makeSite, startServer } from "../site.ts";
+import { startServer } from "../server.ts";
+import { corpus, makeSite } from "../site.ts";
 
 const BATCH = 1000;
-const RUNS = 5;
+const RUNS = 3;
 
-/** The corpus is a storm of major signals, which only one replica has to announce. */
+/** The hub has one replica, so it also announces the corpus, which is a storm of major signals. */
 export const hub: Group = async function* () {
   if (!postgresFolder) {
     process.stderr.write(`The hub is not measured. ${HOW_TO_GET_POSTGRES}\n`);
     return;
   }
   // As a pusher has them: each decoded by itself, and with a hash for its id.
-  const lines = splitLines(readFileSync(makeSite("M").ledger))
+  const lines = splitLines(readFileSync(corpus("M")))
     .map((bytes) => bytes.toString().trimEnd())
     .map((text) => ({ id: hashText(text).toString(36), text }));
   const batches = Array.from({ length: lines.length / BATCH }, (_, n) => lines.slice(n * BATCH, (n + 1) * BATCH));
   const postgres = await startPostgres();
-  const [standby, sender, bare]: [number[], number[], number[]] = [[], [], []];
+  const [ours, bare]: [number[], number[]] = [[], []];
   try {
     for (let run = 0; run < RUNS; run++) {
-      standby.push(await ingestTime(await postgres.newDatabase(), batches, false));
-      sender.push(await ingestTime(await postgres.newDatabase(), batches, true));
+      ours.push(await ingestTime(await postgres.newDatabase(), batches));
       bare.push(await insertTime(await postgres.newDatabase(), batches));
     }
   } finally {
     await postgres.remove();
   }
   const common = { baseline: median(bare), against: "Bare batched inserts", target: { within: 3 } };
-  yield { what: "Hub ingest on PostgreSQL, M", ours: median(standby), ...common };
-  yield { what: "The same on the replica that sends the alerts", ours: median(sender), ...common };
+  yield { what: "Hub ingest on PostgreSQL, M", ours: median(ours), ...common };
 };
 
 /** As a pusher sends them: over HTTP to the whole server, which also folds each entry into its backlog. */
-async function ingestTime(url: string, batches: PushedLine[][], sendsAlerts: boolean): Promise<number> {
-  const { state, store, openSenderLock } = await openDatabase(url, plainLog());
+async function ingestTime(url: string, batches: PushedLine[][]): Promise<number> {
+  const { state, store } = await openDatabase(url, plainLog());
   const { token } = await createToken(state, { kind: "push", name: "bench" }, Date.now());
   await store.close();
-  const lock = await openSenderLock();
-  if (!sendsAlerts) await lock.tryTake();
   const server = await startServer(makeSite("empty", {}), { FRICTION_DATABASE_URL: url });
   try {
     const remote = remoteFrom({ FRICTION_URL: server.url, FRICTION_PUSH_TOKEN: token }, new AbortController().signal);
@@ -57,7 +54,6 @@ async function ingestTime(url: string, batches: PushedLine[][], sendsAlerts: boo
     return await timeToAdd(remote, batches);
   } finally {
     await server.stop();
-    lock.end();
   }
 }
 

@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Group, timed } from "../measure.ts";
-import { COMMAND, makeSite } from "../site.ts";
+import { COMMAND, makeSite, scaled } from "../site.ts";
 
-const MEGABYTES = Number(process.env.BENCH_SCAN_MB ?? 1000);
+const MEGABYTES = scaled(1000);
 const CALLS_IN_SESSION = 400;
 const SOURCE = 'export function total(items) {\n  return items.reduce((sum, { price }) => sum + price, 0); // "€"\n}\n';
 
@@ -68,7 +68,7 @@ export const scan: Group = async function* () {
   const what = `scan, ${MEGABYTES} MB of transcripts`;
   yield { what, ours, baseline, against: "Parsing each line", target: { within: 1.5 } };
   yield {
-    what: "Its peak memory",
+    what: "Peak memory of that scan",
     ours: peak,
     baseline: tenth.peak,
     against: "At a tenth",

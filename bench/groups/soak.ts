@@ -1,12 +1,12 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect } from "../client.ts";
 import { ledgerLines } from "../corpus.ts";
 import { startFakeSlack } from "../fakes.mjs";
 import type { Group } from "../measure.ts";
-import { makeSite, startProbedServer, TOKEN } from "../site.ts";
+import { startServer } from "../server.ts";
+import { makeSite, SEED, scaled } from "../site.ts";
 
-const APPENDS = 1_000_000;
+const APPENDS = scaled(1_000_000);
 const LAPS = 5;
 const ROUND = 1000;
 const KEPT = 2000;
@@ -14,7 +14,7 @@ const KEPT = 2000;
 /** Minor signals are new on each lap. Major ones recur, since an alert's record is meant to be kept for 30 days. */
 function* soakLines(): Generator<string> {
   for (let lap = 0; lap < LAPS; lap++) {
-    for (const text of ledgerLines(APPENDS / LAPS, 10_000)) {
+    for (const text of ledgerLines(APPENDS / LAPS, scaled(10_000), SEED)) {
       const line = JSON.parse(text);
       const summary = line.severity === "major" ? line.summary : `${lap}: ${line.summary}`;
       yield JSON.stringify({ ...line, summary, ts: new Date().toISOString() });
@@ -29,13 +29,13 @@ function* soakLines(): Generator<string> {
 export const soak: Group = async function* () {
   const slack = await startFakeSlack();
   const site = makeSite("empty", slack.config);
-  const server = await startProbedServer(site, slack.env);
-  const api = connect(server.url, TOKEN);
+  const server = await startServer(site, slack.env, ["--expose-gc"]);
+  const { api } = server;
   await slack.connected();
 
   // The server forgets a stamp five seconds after the last one, and must be at rest to be compared.
-  const atRest = () => sleep(6000).then(server.probe);
-  let early = { bytes: 0, files: 0 };
+  const atRest = () => sleep(6000).then(server.usage);
+  let early = { heldMb: 0, files: 0 };
   let appended = 0;
   for (const line of soakLines()) {
     appendFileSync(site.ledger, `${line}\n`);
@@ -58,8 +58,8 @@ export const soak: Group = async function* () {
   const [what, against] = ["after 1,000,000 appends", "After 200,000"];
   yield {
     what: `Heap and buffers ${what}`,
-    ours: late.bytes / 1e6,
-    baseline: early.bytes / 1e6,
+    ours: late.heldMb,
+    baseline: early.heldMb,
     unit: "MB",
     against,
     target: { within: 1.1 },
@@ -72,7 +72,6 @@ export const soak: Group = async function* () {
     against,
     target: { within: 1.1 },
   };
-  await api.close();
   await server.stop();
   await slack.close();
 };

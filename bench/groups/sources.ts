@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CORPUS_END, reports } from "../corpus.ts";
 import { type Group, inTurns } from "../measure.ts";
-import { COMMAND, makeSite, openSite, type Site } from "../site.ts";
+import { COMMAND, makeSite, openSite, SEED, type Site, scaled } from "../site.ts";
 import { bareNode, hookPayload } from "./agents.ts";
 
 const REPORTS_IN_EACH = 100;
@@ -14,7 +14,7 @@ const parser = new MarkdownIt(); for (const path of process.argv.slice(1)) parse
 /** Repositories under `code` in a new home, whose logs take three usual shapes in turn. */
 function withLogs(repositories: number): Site & { logs: string[] } {
   const site = makeSite("empty", { friction: { working_state_repeat_threshold: 1 } });
-  const all = reports(repositories * REPORTS_IN_EACH);
+  const all = reports(repositories * REPORTS_IN_EACH, SEED);
   const logs = Array.from({ length: repositories }, (_, index) => {
     const repo = join(site.home, "code", `repo-${index}`);
     for (const folder of [".git", "src", "docs", "node_modules/dependency"])
@@ -37,7 +37,7 @@ function run(args: string[], options: object, expected = /(?:)/): void {
 }
 
 export const sources: Group = async function* () {
-  const [many, one] = [withLogs(200), withLogs(1)];
+  const [many, one] = [withLogs(scaled(200)), withLogs(1)];
   const follow = ({ paths, env, home }: Site) => {
     rmSync(paths.state, { recursive: true, force: true });
     run([COMMAND, "follow", join(home, "code")], { env });
@@ -52,7 +52,7 @@ export const sources: Group = async function* () {
 
   const start = { hook_event_name: "SessionStart", source: "startup" };
   const hook = () => {
-    const input = hookPayload(join(many.home, "code/repo-7"), start);
+    const input = hookPayload(join(many.home, "code/repo-1"), start);
     run([COMMAND, "hook", "claude-code"], { env: many.env, input }, /OPEN FRICTION/);
   };
   yield {
