@@ -7,6 +7,9 @@ import { JsonlStore } from "./ledger/jsonl/store.ts";
 import { SourceStore } from "./sources/store.ts";
 import { MINUTE, SECOND } from "./text/time.ts";
 
+/** Looking for new ledgers takes at most a 300th of the time. */
+const PAUSE_PER_WALK = 300;
+
 /** Makes a long-lived core follow its files without being asked. Returns the function that stops it. */
 export function keepCurrent(core: Core): () => Promise<void> {
   const report = (error: unknown) => core.log.error(messageOf(error));
@@ -15,7 +18,10 @@ export function keepCurrent(core: Core): () => Promise<void> {
   const stopCopying = core.majorCopies.keep();
   core.ledgerSet.watchWith(({ store, location }) =>
     store instanceof JsonlStore || store instanceof SourceStore
-      ? watchFile(location, () => void store.refresh().catch(report))
+      ? // Other processes resolve a log's reports in our state, and the log itself does not change.
+        watchFile(location, () => void store.refresh().catch(report), {
+          looksAtEveryPoll: store instanceof SourceStore,
+        })
       : async () => {},
   );
 
@@ -24,11 +30,14 @@ export function keepCurrent(core: Core): () => Promise<void> {
   let round: Promise<void> = Promise.resolve();
   let isStopped = false;
   let archivedAt = Number.NEGATIVE_INFINITY;
+  let lastWalk = 0;
   const tend = async () => {
     const started = performance.now();
     const finding = core.findLedgers();
-    // A glob over a large tree takes long to walk, and is walked that much less often.
-    const pause = Math.max(SECOND / 2, 50 * (performance.now() - started));
+    // A glob over a large tree takes long to walk, and is walked that much less often. One slow walk may be chance.
+    const walk = performance.now() - started;
+    const pause = Math.max(SECOND / 2, Math.min(MINUTE, PAUSE_PER_WALK * Math.min(walk, lastWalk)));
+    lastWalk = walk;
     await Promise.all([finding, core.majorCopies.refresh(), core.refreshHistory()]).catch(report);
     await found.record(core.clock()).catch(report);
     const isOverfull = core.own.store.health().entries > core.settings.friction.max_entries;

@@ -1,20 +1,47 @@
-import { realpathSync, statSync } from "node:fs";
+import { realpathSync, type Stats, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 
 const POLL_MS = 500;
+/** Past 250 files the poll slows down, so that its cost stays the same. Events are not held up by that. */
+const POLL_MS_PER_FILE = 2;
+/** File times can be this coarse, so until then a second change may leave them as they are. */
+const SETTLED_MS = 3000;
+/** A look that failed for a passing cause is repeated after this many polls, though the file has not changed. */
+const MOST_POLLS_SKIPPED = 30;
+
+const polls = new Set<() => void>();
+let timer: NodeJS.Timeout | undefined;
+
+function pollLater(): void {
+  timer = setTimeout(
+    () => {
+      pollLater();
+      for (const poll of polls) poll();
+    },
+    Math.max(POLL_MS, POLL_MS_PER_FILE * polls.size),
+  );
+}
 
 /**
- * Calls `look` whenever the file may have changed: at once on an event, and at every poll, since some mounts send
- * no events. Returns the function that stops it.
+ * Calls `look` whenever the file may have changed: at once on an event, and otherwise on a poll, since some mounts send
+ * no events. With `looksAtEveryPoll`, `look` can see to more than this one file. Returns the function that stops it.
  */
-export function watchFile(path: string, look: () => void): () => Promise<void> {
+export function watchFile(path: string, look: () => void, { looksAtEveryPoll = false } = {}): () => Promise<void> {
   let watcher: FSWatcher | undefined;
   let watched: string | undefined;
+  let settled: string | undefined;
+  let skipsLeft = 0;
 
-  // Events stop when the file's folder is deleted or its link is repointed, so the watcher starts afresh then.
   const poll = () => {
-    const target = targetOf(path);
+    const file = statOf(path);
+    const version = file?.isFile() ? `${file.ino}:${file.size}:${file.mtimeMs}:${file.ctimeMs}` : undefined;
+    if (version && version === settled && skipsLeft-- > 0) return looksAtEveryPoll ? look() : undefined;
+    settled = file && Date.now() - file.ctimeMs > SETTLED_MS ? version : undefined;
+    skipsLeft = MOST_POLLS_SKIPPED;
+
+    // Events stop when the file's folder is deleted or its link is repointed, so the watcher starts afresh then.
+    const target = targetOf(path, file);
     if (target?.identity !== watched) {
       void watcher?.close();
       watched = target?.identity;
@@ -25,18 +52,25 @@ export function watchFile(path: string, look: () => void): () => Promise<void> {
     look();
   };
   poll();
-  const timer = setInterval(poll, POLL_MS);
+  if (polls.add(poll).size === 1) pollLater();
   return async () => {
-    clearInterval(timer);
+    if (polls.delete(poll) && polls.size === 0) clearTimeout(timer);
     await watcher?.close();
   };
 }
 
-/** The real file to watch, as long as its folder exists. */
-function targetOf(path: string): { path: string; identity: string } | undefined {
+function statOf(path: string): Stats | undefined {
   try {
-    const file = statSync(path, { throwIfNoEntry: false });
-    if (file && !file.isFile()) return undefined;
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The real file to watch, as long as its folder exists. */
+function targetOf(path: string, file: Stats | undefined): { path: string; identity: string } | undefined {
+  if (file && !file.isFile()) return undefined;
+  try {
     const real = file ? realpathSync.native(path) : path;
     return { path: real, identity: `${real}:${statSync(dirname(real)).ino}:${file?.ino}` };
   } catch {
