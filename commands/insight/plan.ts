@@ -28,10 +28,10 @@ function draftBlocks(drafts: Drafts, context: Context): Block[] {
   return drafts.flatMap(({ draft }, at) => [rows(ranked.slice(at, at + 1)), code(draft.body)]);
 }
 
-function belowBlocks({ below, reasonAgainst }: Plan, context: Context): (Block | false)[] {
+function belowBlocks({ below }: Plan, context: Context): (Block | false)[] {
   const most = isInChat(context) ? 1 : (context.limit ?? MOST_BELOW);
   return (Object.keys(REASONS) as Reason[]).flatMap((reason) => {
-    const themes = below.filter((theme) => reasonAgainst(theme) === reason);
+    const themes = below[reason];
     if (themes.length === 0) return [];
     return [
       heading(`Below the line: ${REASONS[reason]} (${plural(themes.length, "theme")})`),
@@ -43,11 +43,12 @@ function belowBlocks({ below, reasonAgainst }: Plan, context: Context): (Block |
 
 async function dataOf(
   drafts: Drafts,
-  { below, reasonAgainst }: Plan,
+  { reasonAgainst, ...plan }: Plan,
   page: number,
   context: Context,
 ): Promise<PlanData> {
   const { friction, agents } = context.core.settings;
+  const below = Object.values(plan.below).flat();
   const size = context.limit ?? (getsAll(context) && page === 1 ? below.length : JSON_PAGE_SIZE);
   return {
     drafts: drafts.map(({ theme, draft }) => ({ ...issueData(theme, draft, context), theme: itemFor(theme, context) })),

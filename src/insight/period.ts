@@ -23,8 +23,17 @@ export type Happening = (typeof HAPPENINGS)[number];
 
 const isIn = ({ from, to }: Period, time: number) => time !== NO_TIME && time > from && time <= to;
 
+/** Finding them sorts a theme's entries. A theme that changes is a new object. */
+const knownClosings = new WeakMap<Theme, number[]>();
+
 /** The times of the resolves that left none of a theme's entries open. A new wording after one is a regression. */
-export function closingsOf({ all }: Theme): number[] {
+export function closingsOf(theme: Theme): number[] {
+  const closings = knownClosings.get(theme) ?? findClosings(theme);
+  knownClosings.set(theme, closings);
+  return closings;
+}
+
+function findClosings({ all }: Theme): number[] {
   if (all.length === 1 || !all.some(({ resolution }) => resolution)) return [];
   const entries = all.flatMap((signal) => signal.entries).sort((a, b) => a.time - b.time);
   const closings: number[] = [];
@@ -50,6 +59,8 @@ export class Tally {
   /** Returns how many entries the signal has in the period. */
   add(signal: Signal, closings: readonly number[]): number {
     const period = this.#period;
+    // A signal that was never resolved spans only these times, and most lie wholly outside the period.
+    if (!signal.resolution && (signal.lastSeen <= period.from || signal.firstSeen > period.to)) return 0;
     let [count, lastBefore, latest] = [0, NO_TIME, NO_TIME];
     /** For each time at which it was resolved, the first entry resolved then. */
     const resolves = signal.resolution && new Map<number, number>();

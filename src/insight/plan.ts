@@ -17,7 +17,7 @@ export interface Plan {
   /** Costliest first. */
   worthFiling: Theme[];
   /** In no order, since only a page of them is ever shown. */
-  below: Theme[];
+  below: Record<Reason, Theme[]>;
   reasonAgainst(theme: Theme): Reason;
 }
 
@@ -33,7 +33,9 @@ export function planFor(themes: readonly Theme[], now: number): Plan {
       return "once";
     return lastSeen !== NO_TIME && newest - lastSeen > STALE_AFTER ? "stale" : "outranked";
   };
-  const worthy = themes.filter((theme) => reasonAgainst(theme) === "outranked");
-  const worthFiling = firstOf(worthy, MOST_DRAFTS, costliestFirst);
-  return { worthFiling, below: themes.filter((theme) => !worthFiling.includes(theme)), reasonAgainst };
+  const below: Plan["below"] = { outranked: [], stale: [], once: [], filed: [] };
+  for (const theme of themes) below[reasonAgainst(theme)].push(theme);
+  const worthFiling = firstOf(below.outranked, MOST_DRAFTS, costliestFirst);
+  below.outranked = below.outranked.filter((theme) => !worthFiling.includes(theme));
+  return { worthFiling, below, reasonAgainst };
 }

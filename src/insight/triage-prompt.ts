@@ -29,7 +29,8 @@ const DATA_NOTICE =
 /** The `friction_triage` prompt: the job, then the plan to start from. */
 export async function triagePrompt({ themes, settings, clock }: Core, view: View): Promise<string> {
   const now = clock();
-  const { worthFiling, below, reasonAgainst } = planFor(await themes.open(view), now);
+  const { worthFiling, below: byReason, reasonAgainst } = planFor(await themes.open(view), now);
+  const below = Object.values(byReason).flat();
   const outline = (theme: Theme) => ({
     label: theme.label,
     severity: theme.severity,
