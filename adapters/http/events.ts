@@ -15,6 +15,7 @@ import { failure } from "./shapes.ts";
 import { followUpdates } from "./updates.ts";
 
 const MOST_UNSENT = 8 * MIB;
+const HEARTBEAT = Buffer.from(": heartbeat\n\n");
 
 const querystring = z.object({
   ...narrowings,
@@ -44,6 +45,15 @@ export function addEvents(app: App, core: Core, heartbeatMs = 10 * SECOND): void
   });
 }
 
+/** An event is serialised and encoded once, however many clients it goes to. */
+const frames = new WeakMap<object, Buffer>();
+
+function frameOf(event: { type: string; data: object }): Buffer {
+  const frame = frames.get(event) ?? Buffer.from(`event: ${event.type}\ndata: ${serialise(event.data)}\n\n`);
+  frames.set(event, frame);
+  return frame;
+}
+
 interface Wanted {
   heartbeatMs: number;
   updates: boolean;
@@ -56,29 +66,31 @@ function stream(
   { caller, revocable }: Bearer,
   { heartbeatMs, updates, passes }: Wanted,
 ): void {
-  let unsent = "";
+  let unsent: Buffer[] = [];
+  let unsentBytes = 0;
   async function flush(): Promise<void> {
     const isAllowed = await (!revocable || grantWith(core.state, revocable).catch(() => undefined));
     if (!isAllowed) response.end();
-    if (!response.writableEnded && !response.destroyed) response.write(unsent);
-    unsent = "";
+    if (!response.writableEnded && !response.destroyed) response.write(Buffer.concat(unsent));
+    [unsent, unsentBytes] = [[], 0];
   }
-  function send(frame: string): void {
-    if (unsent.length + response.writableLength > MOST_UNSENT) {
+  function send(frame: Buffer): void {
+    if (unsentBytes + response.writableLength > MOST_UNSENT) {
       // The client is too slow. When it reconnects, it lists again and learns what it missed.
       stop();
       response.destroy();
       return;
     }
-    if (unsent === "") void flush();
-    unsent += frame;
+    if (unsent.push(frame) === 1) void flush();
+    unsentBytes += frame.length;
   }
 
-  const sendEvent = (type: string, data: object) => send(`event: ${type}\ndata: ${serialise(data)}\n\n`);
   const scope: Scope = (origin) => (caller.scope?.(origin) ?? true) && passes(origin);
-  const unsubscribe = subscribe(core.backlog, core.log, ({ type, data }) => sendEvent(type, data), scope);
-  const stopUpdates = updates ? followUpdates(core, (ids) => sendEvent("friction.updated", { ids })) : undefined;
-  const heartbeat = setInterval(() => send(": heartbeat\n\n"), heartbeatMs);
+  const unsubscribe = subscribe(core.backlog, core.log, (event) => send(frameOf(event)), scope);
+  const stopUpdates = updates
+    ? followUpdates(core, (ids) => send(frameOf({ type: "friction.updated", data: { ids } })))
+    : undefined;
+  const heartbeat = setInterval(() => send(HEARTBEAT), heartbeatMs);
   function stop(): void {
     unsubscribe();
     stopUpdates?.();

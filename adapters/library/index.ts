@@ -107,7 +107,7 @@ function subscriptionsOf(context: AgentContext) {
   let stopped: Promise<unknown> = Promise.resolve();
   return {
     add(subscriber: (event: FrictionEvent) => unknown) {
-      const ifEnabled = (event: FrictionEvent) => settingsOf(context).enabled && subscriber(event);
+      const ifEnabled = (event: FrictionEvent) => settingsOf(context).enabled && subscriber(structuredClone(event));
       const unsubscribe = subscribe(core.backlog, core.log, ifEnabled, ownedBy(agent));
       const leave = () => {
         unsubscribe();

@@ -1,4 +1,6 @@
 import { stopPlatforms } from "../../adapters/platforms.ts";
+import { prepareSearch } from "../../src/backlog/filter.ts";
+import { View } from "../../src/backlog/view.ts";
 import type { Core } from "../../src/core.ts";
 import { keepCurrent } from "../../src/keep-current.ts";
 import { plural } from "../../src/text/words.ts";
@@ -9,13 +11,24 @@ import { startWeb } from "./web.ts";
 
 const follow: Part = async ({ core }) => ({ banner: ledgerLines(core), stop: keepCurrent(core) });
 
+/** A ledger that can't be read is reported by its store, and by the search that needs it. */
+const prepare: Part = async ({ core }) => {
+  let isStopped = false;
+  const preparing = prepareSearch(new View(core.backlog), () => isStopped).catch(() => {});
+  const stop = () => {
+    isStopped = true;
+    return preparing;
+  };
+  return { banner: [], stop };
+};
+
 const connect: Part = async ({ platforms }) => ({
   banner: await Promise.all(Object.values(platforms).map((platform) => platform.start())),
   stop: () => stopPlatforms(platforms),
 });
 
 /** Alerts come first, since they refuse to start beside a second server. */
-export const PARTS: Part[] = [startAlerts, follow, startWeb, connect, startJobs];
+export const PARTS: Part[] = [startAlerts, follow, startWeb, connect, startJobs, prepare];
 
 function ledgerLines({ backlog }: Core): string[] {
   return backlog.ledgers.map(({ location, store }) => {

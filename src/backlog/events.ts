@@ -37,14 +37,24 @@ export function subscribe(backlog: Backlog, log: Log, subscriber: (event: Fricti
   return backlog.onChange(({ arrival, entries }) => {
     if (arrival === "history") return;
     const inScope = scope ? entries.filter(({ occurrence }) => scope(occurrence.origin)) : entries;
-    for (const { type, entry, occurrence } of inScope) {
-      if (type === "recorded") void send({ type: "friction.recorded", data: entryItem(backlog, entry, occurrence) });
-    }
+    for (const one of inScope) if (one.type === "recorded") void send(recordedEvent(backlog, one));
     for (const type of ["resolved", "reopened"] as const) {
       const changed = inScope.filter((one) => one.type === type);
       for (const data of bySignal(backlog, changed)) void send({ type: `friction.${type}`, data });
     }
   });
+}
+
+/** Masking an entry is most of the work, so all subscribers are given the same event. */
+const recorded = new WeakMap<ChangedEntry, FrictionEvent>();
+
+function recordedEvent(backlog: Backlog, changed: ChangedEntry): FrictionEvent {
+  const event = recorded.get(changed) ?? {
+    type: "friction.recorded",
+    data: entryItem(backlog, changed.entry, changed.occurrence),
+  };
+  recorded.set(changed, event);
+  return event;
 }
 
 function bySignal(backlog: Backlog, changed: ChangedEntry[]): Iterable<TriageEventData> {

@@ -1,3 +1,4 @@
+import { batches } from "../batches.ts";
 import { startPace } from "../pace.ts";
 import { mask } from "../text/secrets.ts";
 import { NARROWINGS, type Narrowings, narrowingsIn, signalTest, type Tests } from "./filter-table.ts";
@@ -75,8 +76,9 @@ export function waitingForHuman(view: View): Signal[] {
 /** A signal's or theme's id, as it may be pasted. Fewer digits would often be a number that starts some id by chance. */
 export const ID_TERM = /^[`*_]*(?:id:)?(t?[0-9a-f]{6,16})[`*_]*$/;
 
+const SEARCHED_AT_ONCE = 250;
+
 async function search(view: View, signals: Signal[], terms: string[]): Promise<Signal[]> {
-  const details = await view.latest(signals);
   const named = new Map<string, Set<Subject>>();
   for (const term of terms) {
     const id = ID_TERM.exec(term)?.[1];
@@ -85,18 +87,28 @@ async function search(view: View, signals: Signal[], terms: string[]): Promise<S
   }
   const pace = startPace();
   const found: Signal[] = [];
-  for (const [index, signal] of signals.entries()) {
-    const { subject, tool } = signal;
-    const latest = details[index] as LatestDetail;
-    const isThere = (term: string) =>
-      named.get(term)?.has(subject) ||
+  for (const batch of batches(signals, SEARCHED_AT_ONCE)) {
+    const details = await view.latest(batch);
+    const isIn = ({ subject, tool }: Signal, latest: LatestDetail, term: string) =>
       holds(subject, term) ||
+      detailHolds(latest, term) ||
       tool.toLowerCase().includes(term) ||
-      detailHolds(latest, term);
-    if (terms.every(isThere)) found.push(signal);
-    if (index % 64 === 0 && pace.due()) await pace.rest();
+      named.get(term)?.has(subject);
+    found.push(...batch.filter((signal, at) => terms.every((term) => isIn(signal, details[at] as LatestDetail, term))));
+    if (pace.due()) await pace.rest();
   }
   return found;
+}
+
+/** Reads the details that a search needs, and puts all text in match form, so that the first one need not. */
+export async function prepareSearch(view: View, isStopped: () => boolean): Promise<void> {
+  const pace = startPace();
+  for (const batch of batches(view.signals(), SEARCHED_AT_ONCE)) {
+    if (isStopped()) return;
+    // No text holds this, so all of it is looked through.
+    await search(view, batch, ["\0"]);
+    if (pace.due()) await pace.rest();
+  }
 }
 
 /** A hit counts only in the masked text, or a search could spell out a secret. Most details have none, and need no masking. */
