@@ -13,6 +13,7 @@ import { explained, failureOf } from "./failure.ts";
 import type { Membership } from "./groups.ts";
 import { typedText } from "./markup.ts";
 import { render } from "./render.ts";
+import { zoneOf } from "./zones.ts";
 
 /** An acknowledgement can carry the answer, so it waits this long for it. The rest of Slack's 3 s is for the network. */
 const ACK_WAIT = 500;
@@ -29,7 +30,7 @@ interface Answer {
 /** Answers the slash command, buttons and dialogs. */
 export function answerInteractions(
   app: App,
-  views: App["client"]["views"],
+  { views, users }: App["client"],
   chat: Chat,
   isMember: Membership,
   log: Log,
@@ -40,7 +41,13 @@ export function answerInteractions(
   async function run(text: string, id: string, name: string | undefined): Promise<Reply> {
     const isIn = (group: string) => isMember(id, group);
     try {
-      return await chat.answer(text, { platform: "slack", id, name: name || id, isIn });
+      return await chat.answer(text, {
+        platform: "slack",
+        id,
+        name: name || id,
+        isIn,
+        zone: () => zoneOf(users, id, log),
+      });
     } catch (error) {
       log.error(`a command failed: ${messageOf(error)}. Please report this if it happens again.`);
       const apology = warning("That failed. The server's log has the cause; check with /friction before trying again.");

@@ -43,7 +43,7 @@ export function createSlack(options: PlatformOptions, timeLimit = TIME_LIMIT): P
       convoStore: false,
     });
     app.use(({ next }) => underWay.track(next()));
-    answerInteractions(app, client.views, options.chat, createMembership(client, log, Date.now), log);
+    answerInteractions(app, client, options.chat, createMembership(client, log, Date.now), log);
     return receiver;
   }
 

@@ -1,6 +1,7 @@
 import { stringify } from "yaml";
 import type { Settings } from "../../src/config/schema.ts";
 import { isGroupId } from "./markup.ts";
+import { ZONE_SCOPE } from "./zones.ts";
 
 export const EVENTS_PATH = "/slack/events";
 
@@ -29,7 +30,7 @@ function manifest(settings: Settings) {
         },
       ],
     },
-    oauth_config: { scopes: { bot: neededScopes(settings) } },
+    oauth_config: { scopes: { bot: [...neededScopes(settings), ZONE_SCOPE] } },
     settings: { interactivity: { is_enabled: true }, socket_mode_enabled: true, token_rotation_enabled: false },
   };
 }

@@ -13,7 +13,7 @@ import type { Core } from "../../src/core.ts";
 import { codeOf, FrictionError, fileError } from "../../src/errors.ts";
 import { exportEntries, followArchive } from "../../src/insight/export.ts";
 import { frictionLine, serialise } from "../../src/ledger/compose.ts";
-import { oneLine } from "../../src/text/clip.ts";
+import { inertLine } from "../../src/text/inert.ts";
 import { mask } from "../../src/text/secrets.ts";
 import { parseDuration } from "../../src/text/time.ts";
 import { number, plural, withCount } from "../../src/text/words.ts";
@@ -155,7 +155,7 @@ async function* skippingUnreadable(transcript: Transcript, around: ScanSurroundi
 }
 
 function count(tallies: Map<string, Tally>, { report: { summary, severity = "minor" } }: Found): void {
-  const tally = tallies.get(summary) ?? { summary: oneLine(mask(summary)), severity, count: 0 };
+  const tally = tallies.get(summary) ?? { summary: inertLine(mask(summary)), severity, count: 0 };
   tally.count++;
   tallies.set(summary, tally);
 }

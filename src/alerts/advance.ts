@@ -61,6 +61,7 @@ export function editedPost({ news, post }: AlertRecord, due: Due & { action: "ed
   if (due.why === "resolved")
     return { ...edited, state: "resolved", resolution: due.resolution, reopenedBy: undefined };
   if (due.why === "replied") return { ...edited, replyNote: due.replyNote };
+  if (due.why === "assigned") return { ...edited, assignee: due.assignee };
   if (due.why === "reopened") return { ...edited, state: "reopened", resolution: undefined };
   return { ...edited, entry: news?.entry ?? old.entry, countedAt: now };
 }

@@ -15,6 +15,7 @@ export interface SignalStatus {
   news?: EntryStatus;
   post?: EntryStatus;
   replyNote?: string;
+  assignee?: string;
 }
 
 export type Due =
@@ -25,6 +26,7 @@ export type Due =
   | { action: "edit"; why: "repeated" | "reopened" }
   | { action: "edit"; why: "resolved"; resolution: Resolution }
   | { action: "edit"; why: "replied"; replyNote: string | undefined }
+  | { action: "edit"; why: "assigned"; assignee: string | undefined }
   | { action: "retire"; why: "replaced" }
   | { action: "reply"; why: "milestone"; milestone: number };
 
@@ -48,6 +50,9 @@ export function decide(signal: SignalStatus, record: AlertRecord, settings: Sett
   if (record.replaced) return { action: "retire", why: "replaced" };
   if (post && post.state !== "resolved" && post.replyNote !== signal.replyNote) {
     return { action: "edit", why: "replied", replyNote: signal.replyNote };
+  }
+  if (post && post.state !== "resolved" && post.assignee !== signal.assignee) {
+    return { action: "edit", why: "assigned", assignee: signal.assignee };
   }
   if (!post || post.state === "resolved" || signal.muted) return { action: "none", why: "up-to-date" };
 

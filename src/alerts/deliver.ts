@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { assigneeOf } from "../backlog/assignees.ts";
 import { isPlatform } from "../config/platforms.ts";
 import type { Core } from "../core.ts";
 import { reopenerOf } from "../history/resolves.ts";
@@ -62,7 +63,8 @@ export class Deliverer {
   async #post(notifier: Notifier, task: Task, reason: PostReason): Promise<Delivery> {
     const news = newsOf(task);
     const key = news.attempt?.key ?? this.#keyOf(task, "post");
-    const post = await this.#withTheme(newPost(task.record, reason, this.#core.clock()));
+    const made = newPost(task.record, reason, this.#core.clock());
+    const post = await this.#withTheme({ ...made, assignee: assigneeOf(this.#core.history, made.id) });
     const delivery = await this.#attempt([task], { key }, () =>
       notifier.post(this.#to.channel, { ...alertMessage(post, this.#wording()), key }),
     );

@@ -35,6 +35,7 @@ export function alertMessage(post: Posted, wording: Wording): Message {
       ? [{ label: "Reopen", command: `reopen id:${id}` }, details]
       : [
           { label: "Resolve", command: `resolve id:${id}`, style: "primary" },
+          ...(post.assignee ? [] : [{ label: "I'm on it", command: `assign id:${id}` }]),
           { label: "Reply", command: `reply id:${id}` },
           { label: "Mute 24h", command: `mute id:${id} for:24h` },
           details,
@@ -55,6 +56,7 @@ export function alertMessage(post: Posted, wording: Wording): Message {
     resolved_reason: resolve?.reason ?? "",
     reopened_by: post.reopenedBy ?? "",
     reply: post.replyNote ?? "",
+    assignee: post.assignee ?? "",
   };
   const blocks = [
     heading(title),
@@ -62,6 +64,7 @@ export function alertMessage(post: Posted, wording: Wording): Message {
     post.theme?.isAlone === false && note(themeLine(post.theme)),
     resolved && note(resolved),
     post.reopenedBy && note(`Reopened by ${post.reopenedBy}`),
+    state !== "resolved" && post.assignee && note(`${post.assignee} is on it`),
     state !== "resolved" && post.replyNote && note(post.replyNote),
     code(detail),
     actions(...buttons, ...consoleLink(wording)),

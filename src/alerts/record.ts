@@ -83,6 +83,8 @@ export interface Posted extends Content {
   reopenedBy?: string;
   /** How the latest reply to its agent stands. */
   replyNote?: string;
+  /** The name of whoever is on it. */
+  assignee?: string;
   /** The keys of the storms that count it. */
   storms?: string[];
   theme?: ThemeNote;

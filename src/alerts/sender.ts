@@ -135,7 +135,7 @@ export class Sender {
           );
       }),
       core.history.onChange((added) => {
-        if (!added.some(({ type }) => ["merge", "split", "undo"].includes(type))) return;
+        if (!added.some(({ type }) => ["merge", "split", "assign", "unassign", "undo"].includes(type))) return;
         void this.#step(() => this.#queues.forEach((queue) => void queue.reviewAll()));
       }),
       () => timers.forEach(clearInterval),

@@ -1,4 +1,5 @@
 import { progressOf, repliesTo } from "../answers/answers.ts";
+import { assigneeOf } from "../backlog/assignees.ts";
 import type { Backlog } from "../backlog/backlog.ts";
 import type { Occurrence, Signal } from "../backlog/signal.ts";
 import { compareAge } from "../backlog/tally.ts";
@@ -15,6 +16,7 @@ export function signalStatus({ backlog, history }: Core, id: string, { news, pos
     news: statusOf(news),
     post: statusOf(post),
     replyNote: post && replyNote(history, post),
+    assignee: assigneeOf(history, post?.id ?? id),
   };
 }
 

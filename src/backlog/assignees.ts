@@ -2,6 +2,7 @@ import { FrictionError } from "../errors.ts";
 import type { Fold, History } from "../history/history.ts";
 import { inertLine } from "../text/inert.ts";
 import { mask } from "../text/secrets.ts";
+import { nameOf } from "./people.ts";
 import type { Subject } from "./signal.ts";
 
 /** Who has each signal, by its id. It outlasts a resolve, so a signal that comes back is still theirs. */
@@ -15,6 +16,12 @@ export const ASSIGNEES: Fold<Map<string, string>, "assign" | "unassign"> = {
     }
   },
 };
+
+/** The name of whoever has the signal with this whole id, even if its entries are gone. */
+export function assigneeOf(history: History, id: string): string | undefined {
+  const assignee = history.fold(ASSIGNEES).get(id);
+  return assignee && nameOf(assignee);
+}
 
 export const ASSIGNEE_LIMIT = 120;
 

@@ -37,7 +37,7 @@ export const serialise = (fields: object): string => escapeLineBreaks(JSON.strin
 /** Escapes, in JSON text, the characters on which protoAgent splits lines and those that a terminal would obey. */
 export function escapeLineBreaks(json: string): string {
   return json.replace(
-    /[\u007f-\u009f\u2028\u2029]/g,
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }

@@ -144,7 +144,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     posts: [],
     violations: [],
     calls: [],
-    scopes: ["commands", "chat:write", "usergroups:read"],
+    scopes: ["commands", "chat:write", "usergroups:read", "users:read"],
     groups: {},
     errors: {},
     limits: { postBurst: 10, editsPerMinute: 50 },

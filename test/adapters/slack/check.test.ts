@@ -34,11 +34,11 @@ test.each([
   expect(failures).toMatchObject([{ fix: expect.stringContaining(fix) }]);
 });
 
-test("all that setup prints is a manifest, with only the scopes that the config needs", () => {
+test("all that setup prints is a manifest, with the scopes that the config needs and the one for time zones", () => {
   const manifest = (config) => parse(slackSetup(schema.parse(config), {}, ""));
   expect(manifest({})).toMatchObject({
     features: { slash_commands: [{ command: "/friction", should_escape: true }] },
-    oauth_config: { scopes: { bot: ["commands", "chat:write"] } },
+    oauth_config: { scopes: { bot: ["commands", "chat:write", "users:read"] } },
     settings: { socket_mode_enabled: true, interactivity: { is_enabled: true } },
   });
   expect(manifest({ slack: { viewers: "S1" } }).oauth_config.scopes.bot).toContain("usergroups:read");

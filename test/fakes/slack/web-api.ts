@@ -31,6 +31,7 @@ const SCOPES: Record<string, string> = {
   "chat.postMessage": "chat:write",
   "chat.update": "chat:write",
   "usergroups.users.list": "usergroups:read",
+  "users.info": "users:read",
 };
 const FAULTS = {
   "rate-limit": 429,
@@ -87,6 +88,7 @@ export function createWebApi(
     if (method === "auth.test") {
       return { ok: true, team: "Fake", team_id: "T0FAKE", user: "friction", user_id: "U0BOT", bot_id: "B0BOT" };
     }
+    if (method === "users.info") return { ok: true, user: { id: args.user, tz: "Asia/Tokyo", tz_offset: 32400 } };
     if (method === "usergroups.users.list") {
       const users = workspace.groups[args.usergroup ?? ""];
       return users ? { ok: true, users } : refusal("no_such_subteam");

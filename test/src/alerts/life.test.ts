@@ -9,7 +9,7 @@ test("a major is posted with its buttons and without its detail; a minor is not"
   await rig.add(line("slow"), major("disk full", { agent: "billing", tool: "bash", detail: "file contents" }));
   expect(rig.posts).toHaveLength(1);
   expect(rig.posts[0].text).toMatch(/Major friction\n.*major {2}disk full {2}\(billing · bash\)/);
-  expect(rig.posts[0].text).toContain("[Resolve]\n[Reply]\n[Mute 24h]\n[Details]\n[File issue]");
+  expect(rig.posts[0].text).toContain("[Resolve]\n[I'm on it]\n[Reply]\n[Mute 24h]\n[Details]\n[File issue]");
   expect(rig.posts[0].preview).toContain("disk full");
   expect(JSON.stringify(rig.posts)).not.toMatch(/file contents|Console/);
 });

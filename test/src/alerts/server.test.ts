@@ -58,6 +58,41 @@ test("an alert's buttons work on both platforms, and a call for a human pings", 
   expect([...slack.violations, ...discord.violations]).toEqual([]);
 });
 
+test("I'm on it shows on the alert on both platforms, until it is undone", async () => {
+  const { home, slack, discord, each, posted } = await setUp({ http: { public_url: "https://friction.example" } });
+  await serve(home);
+  home.append(major("disk full"));
+  await posted(1);
+  await discord.press(button(discord.posts[0], "I'm on it"));
+  await each(async (fake) => {
+    await expect.poll(() => fake.posts[0].text).toContain("operator is on it");
+    expect(button(fake.posts[0], "I'm on it")).toBeUndefined();
+  });
+  expect((await discord.command("list assignee:me")).text).toContain("disk full");
+  await discord.command("undo");
+  await each((fake) => expect.poll(() => button(fake.posts[0], "I'm on it")).toBeDefined());
+  expect([slack.posts.length, discord.posts.length, ...slack.violations, ...discord.violations]).toEqual([1, 1]);
+});
+
+test("a summary's override of text direction reaches no screen", async () => {
+  const { home, each, posted } = await setUp({ alerts: { detail: true } });
+  await serve(home);
+  home.append(major("open \u202egpj.exe", { detail: "a \u2067b", agent: "c\u202ed", resolution_owner: "operator" }));
+  await posted(1);
+  const [{ id }] = JSON.parse((await friction(home, ["list", "--json"])).stdout).items;
+  const shown = [];
+  await each(async (fake) => {
+    shown.push(JSON.stringify(fake.posts[0]));
+    for (const typed of ["", `show ${id}`, "queue", "themes", `file ${id} copy`]) {
+      shown.push(JSON.stringify(await fake.command(typed)));
+    }
+  });
+  for (const args of [["show", id], ["list", "--json"], ["export"], ["export", "--format", "csv"]]) {
+    shown.push((await friction(home, args)).stdout);
+  }
+  for (const text of shown) expect(text).toMatch(/^[^\u202e\u2067]*gpj\.exe[^\u202e\u2067]*$/);
+});
+
 test("File issue on an alert leads to one issue, from either platform", async () => {
   const github = await startGitHub();
   const { home, slack, discord, each, posted } = await setUp({
