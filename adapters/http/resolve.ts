@@ -85,7 +85,9 @@ async function entriesNamed(
   if (ways > 1 || (ways === 0 && !at)) throw new Refusal(400, "Give exactly one of summary, id, ids and selection.");
   if (selection) {
     const held = await entriesSelected(core, bearer, body);
-    return { entries: resolved ? held.open : held.resolved, missing: [] };
+    const chosen = resolved ? held.open : held.resolved;
+    const inView = new Set(view.of(new Set(chosen.map(({ subject }) => subject))).flatMap(({ entries }) => entries));
+    return { entries: chosen.filter((entry) => inView.has(entry)), missing: [] };
   }
 
   const { signals, missing } = summary

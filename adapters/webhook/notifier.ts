@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { unescape as percentDecoded } from "node:querystring";
 import type { Response } from "undici";
 import type { Delivery, Integration, Post, Refusal } from "../../src/alerts/notifier.ts";
+import { serialise } from "../../src/ledger/compose.ts";
 import { type Clock, SECOND } from "../../src/text/time.ts";
 
 const TIME_LIMIT = 15 * SECOND;
@@ -27,7 +28,7 @@ export function webhookIntegration({ secretEnv, env, clock, timeLimit = TIME_LIM
   }
 
   async function send(address: string, { key, message }: Post, postId: string): Promise<Delivery> {
-    const body = JSON.stringify(message.data);
+    const body = serialise(message.data as object);
     const [id, timestamp] = [`msg_${key}`, String(Math.floor(clock() / SECOND))];
     const headers: Record<string, string> = {
       "content-type": "application/json",

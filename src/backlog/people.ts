@@ -11,5 +11,7 @@ export const nameOf = (signature: string): string => personOf(signature).name;
 /** One name on two platforms is taken for one person, and so is one account under two names. */
 export function isSamePerson(one: string, other: string): boolean {
   const [a, b] = [personOf(one.toLowerCase()), personOf(other.toLowerCase())];
-  return a.name === b.name || (a.tag !== undefined && a.tag === b.tag);
+  // A Slack mention may hold only the account's id.
+  const isAccountOf = ({ tag }: typeof a, { name }: typeof a) => tag?.endsWith(`:${name}`) === true;
+  return a.name === b.name || (a.tag !== undefined && a.tag === b.tag) || isAccountOf(a, b) || isAccountOf(b, a);
 }

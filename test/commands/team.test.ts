@@ -25,6 +25,19 @@ test("assign, unassign, their filters and their undo", async () => {
   expect((await say(`show ${ids[1]}`)).text).toContain("Assigned to Bo by terminal:ada");
 });
 
+test("a mention stands for its account, whatever the name", async () => {
+  const config = { slack: { operators: ["U0BO"] }, discord: { operators: ["42"] } };
+  const { say, ids } = await openOn([line("first"), line("second")], { config });
+  const [onSlack, onDiscord] = [
+    { platform: "slack", id: "U0BO", name: "bo" },
+    { platform: "discord", id: "42", name: "cy" },
+  ];
+  await say(`assign ${ids[0]} @U0BO`, onSlack);
+  await say(`assign ${ids[1]} <@42>`, onDiscord);
+  expect(titles(await say("list assignee:me", onSlack))).toEqual(["first"]);
+  expect(titles(await say("list assignee:cy"))).toEqual(["second"]);
+});
+
 test("an assignment covers what is merged, and outlasts a resolve", async () => {
   const { say, ids, home } = await openOn([line("first"), line("second")]);
   await say(`merge ${ids[0]} ${ids[1]}`);

@@ -42,6 +42,7 @@ test("a selection keeps its narrowing, and is its maker's alone", async () => {
   expect((await (await person("ada")).post("/resolve", { selection })).status).toBe(410);
   expect((await (await api.asAgent("a")).post("/resolve", { selection })).status).toBe(410);
   expect((await api.post("/resolve", { selection: "../tokens" })).status).toBe(400);
+  expect((await api.post("/resolve", { selection, agent: "a" })).body.changed).toBe(0);
   await api.post("/resolve", { selection });
   expect(stamped(home)).toEqual([false, true, false, false]);
 });
