@@ -1,5 +1,5 @@
 import { matchForm } from "../src/backlog/match.ts";
-import { aboutRules, covers, type Mute, ruleFor } from "../src/backlog/mutes.ts";
+import { aboutRules, type Mute, ruleFor, rulesCovering } from "../src/backlog/mutes.ts";
 import type { Signal } from "../src/backlog/signal.ts";
 import { isOpen, select } from "../src/backlog/triage.ts";
 import type { MuteRule } from "../src/history/decisions.ts";
@@ -122,7 +122,15 @@ async function rulesNamed(words: string, context: Context): Promise<Mute[]> {
   const isById = exact.some(({ type }) => type === "signal");
   if (exact.length > 0 && !isById) return exact;
   const signals = isById ? context.view.withId(typed) : (await muteTarget(words, context)).signals;
-  return mutes.filter((rule) => exact.includes(rule) || signals.some(({ subject }) => covers(rule, subject)));
+  return [
+    ...new Set([
+      ...exact,
+      ...rulesCovering(
+        mutes,
+        signals.map(({ subject }) => subject),
+      ),
+    ]),
+  ];
 }
 
 const unmuteAction = ({ type, value }: Mute): CommandAction => ({

@@ -1,12 +1,10 @@
-import { filterSignals } from "../src/backlog/filter.ts";
 import { itemsOf } from "../src/backlog/list.ts";
 import { themeItem } from "../src/insight/theme-item.ts";
 import { heading, note, reply, rows, text } from "../src/reply.ts";
-import { NO_TIME } from "../src/text/time.ts";
 import { number, plural } from "../src/text/words.ts";
 import type { Theme } from "../src/themes/theme.ts";
 import { type Command, nothing } from "./command.ts";
-import { newSince } from "./looks.ts";
+import { lookAgain } from "./looks.ts";
 import { signalRow, skippedWarning } from "./rows.ts";
 import { deliveryWarnings } from "./status.ts";
 import { detailsAction, themeRow } from "./theme-rows.ts";
@@ -24,8 +22,7 @@ export const overview: Command<true> = {
     const { core, view, prefix, caller, now } = context;
     const isGrouped = await core.themes.readySoon();
     // A script's run is nobody's look.
-    const since = caller.agent === undefined && !context.json ? await newSince(core, caller, true) : NO_TIME;
-    const unseen = since === NO_TIME ? 0 : (await filterSignals(view, { new: since })).length;
+    const unseen = caller.agent === undefined && !context.json ? await lookAgain(core, caller) : 0;
     const totals = view.overview();
     const worst = core.merges.worst(view);
     const shown = new Set(

@@ -3,7 +3,7 @@ import { signatureOf } from "../../commands/callers.ts";
 import { personNamed } from "../../commands/filters.ts";
 import { duration } from "../../commands/grammar.ts";
 import { ASSIGNEE_LIMIT, assign } from "../../src/backlog/assignees.ts";
-import { aboutRules, covers, ruleFor } from "../../src/backlog/mutes.ts";
+import { aboutRules, ruleFor, rulesCovering } from "../../src/backlog/mutes.ts";
 import type { Subject } from "../../src/backlog/signal.ts";
 import type { Core } from "../../src/core.ts";
 import { mask } from "../../src/text/secrets.ts";
@@ -32,9 +32,7 @@ export function addMute(app: App, core: Core): void {
     const span = duration("for", body.for);
     const chosen = await subjectsChosen(core, bearer, body);
     const subjects = body.muted ? chosen : chosen.filter(({ muted }) => muted);
-    const rules = body.muted
-      ? subjects.map(ruleFor)
-      : core.mutes.filter((rule) => subjects.some((one) => covers(rule, one)));
+    const rules = body.muted ? subjects.map(ruleFor) : rulesCovering(core.mutes, subjects);
     const common = { time: core.clock(), by: mask(signatureOf(bearer.caller)), ...aboutRules(rules) };
     if (rules.length > 0) {
       await core.history.record([

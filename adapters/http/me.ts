@@ -1,10 +1,8 @@
 import { z } from "zod";
 import { signatureOf } from "../../commands/callers.ts";
-import { newSince } from "../../commands/looks.ts";
-import { filterSignals } from "../../src/backlog/filter.ts";
-import { View } from "../../src/backlog/view.ts";
+import { countNew, newSince } from "../../commands/looks.ts";
 import type { Core } from "../../src/core.ts";
-import { formatTime, NO_TIME } from "../../src/text/time.ts";
+import { formatTime } from "../../src/text/time.ts";
 import type { App } from "./app.ts";
 import { failure } from "./shapes.ts";
 
@@ -31,7 +29,6 @@ export function addMe(app: App, core: Core): void {
   app.post("/look", { schema: { summary, response: { 200: look, default: failure } } }, async ({ bearer }) => {
     await core.catchUpBriefly();
     const since = await newSince(core, bearer.caller);
-    const signals = since === NO_TIME ? [] : await filterSignals(new View(core.backlog), { new: since });
-    return { new: signals.length, since: formatTime(since) };
+    return { new: countNew(core, since), since: formatTime(since) };
   });
 }

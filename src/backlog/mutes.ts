@@ -62,6 +62,14 @@ export function mutedBy(mutes: readonly Mute[]): (subject: Subject) => boolean {
   return (subject) => ids.has(subject.id) || others.some((mute) => covers(mute, subject));
 }
 
+/** The rules that cover any of these. */
+export function rulesCovering(mutes: readonly Mute[], subjects: readonly Subject[]): Mute[] {
+  const ids = new Set(subjects.map(({ id }) => id));
+  return mutes.filter((mute) =>
+    mute.type === "signal" && !mute.isLoose ? ids.has(mute.value) : subjects.some((subject) => covers(mute, subject)),
+  );
+}
+
 /** The part of a mute or unmute decision that says what it covers. */
 export const aboutRules = (rules: readonly MuteRule[]) => ({
   rules: rules.map(({ type, value, label, isLoose }) => ({ type, value, label, isLoose })),
