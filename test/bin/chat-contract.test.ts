@@ -1,6 +1,5 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { clip } from "../../src/text/clip.ts";
 import { startFakeDiscord } from "../fakes/discord.ts";
 import { startFakeSlack } from "../fakes/slack.ts";
 import { line, makeHome } from "../support/home.ts";
@@ -98,7 +97,7 @@ describe.each(Object.entries({ ...PLATFORMS, "the terminal": onTerminal }))("on 
       ...[...crowded, hostile].map((summary) => line(summary, { detail: `${hostile}\x1b[2J`, agent: "@here" })),
     );
     const list = await chat.command("");
-    for (const summary of [hostile, ...crowded]) expect(list.text).toContain(clip(summary, 100));
+    for (const summary of [hostile, ...crowded]) expect(list.text).toContain(summary.slice(0, 99));
     const shown = await chat.command(`show ${/\b[0-9a-f]{8}\b/.exec(list.text)[0]}`);
     const done = await chat.command("@everyone");
     for (const seen of [list, shown, done])

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { line } from "../support/home.ts";
+import { friction } from "../support/process.ts";
 import { ADA, BO, openOn } from "./team-rig.ts";
 
 const titles = ({ rows }) => rows.map(({ title }) => title).sort();
@@ -72,4 +73,18 @@ test("/friction counts what was first seen since this caller last looked, and is
   now += 86_400_000;
   arrive("next day");
   expect(titles(await say("list is:new", BO))).toEqual(["next day"]);
+});
+
+test("the command line makes a person's token, and reads dates in its own zone", async () => {
+  const { home } = await openOn([line("late", { ts: "2026-02-28T20:00:00Z" })]);
+  const run = (...args) => friction(home, args, { env: { TZ: "Asia/Tokyo" } });
+  expect(JSON.parse((await run("token", "create", "ada", "--operator", "--json")).stdout).kind).toBe("operator");
+  expect((await run("list", "since:2026-03-01")).stdout).toMatch(/late.*\nDates are in Asia\/Tokyo/);
+  expect((await run("export", "before:2026-02-30")).stderr).toContain("calendar");
+});
+
+test("a draft with no owner has no next step", async () => {
+  const { say, ids } = await openOn([line("first")]);
+  const { text } = await say(`file ${ids[0]} copy`);
+  expect([text.includes("### Symptom"), text.includes("Next step")]).toEqual([true, false]);
 });
