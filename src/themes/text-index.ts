@@ -10,6 +10,8 @@ const REPEATS = 0.2;
 /** A text borrows from this many neighbours, each by as much as their cosine is above chance. */
 const LENDERS = 10;
 const CHANCE = 0.1;
+/** One word is half of "slow build" and yet says little, so a text is measured as if it had at least this many. */
+const FEWEST_WORDS = 3.5;
 
 /**
  * Finds the earlier texts that each new one is like. Two reports of one problem may share few words and yet both be like
@@ -46,7 +48,8 @@ export class TextIndex {
     }
     if (this.#dots.weights.length <= text) this.#dots = new Spread(2 * text + 2);
     this.#dots.clear();
-    const length = vectors.held.length();
+    const words = terms.reduce((sum, { weight }) => sum + weight, 0);
+    const length = vectors.held.length() * Math.sqrt(Math.max(1, FEWEST_WORDS / (words || 1)));
     this.#lengths[text] = length;
 
     this.#neighbours = grown(this.#neighbours, (text + 1) * NEIGHBOURS).fill(

@@ -47,6 +47,15 @@ test("sharing only words of complaint joins nothing", async () => {
 });
 
 test.each([
+  ["slow build", "slow tests"],
+  ["flaky network", "flaky test"],
+  ["docker hangs", "docker quota"],
+])("%j and %j share too little to be joined", async (one, other) => {
+  expect(await cluster([one, other])).toEqual([[0], [1]]);
+  expect(await cluster([...LONERS, one, other])).toHaveLength(5);
+});
+
+test.each([
   ["numbers", "Timed out after 30s on port 8080", "Timed out after 1200s on port 5173"],
   ["paths", "Cannot open /srv/billing/export/totals.csv", "Cannot open ~/notes/garden/tulips.md"],
   ["Windows paths", "Cannot open C:\\Users\\kit\\budget.xlsx", "Cannot open readme.txt"],
