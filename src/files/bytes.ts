@@ -1,9 +1,9 @@
 // Through `promises`, which loads when first used; importing node:fs/promises would slow every hook.
 import { closeSync, fstatSync, openSync, promises, readSync, writeSync } from "node:fs";
 
-/** Up to `length` bytes from `offset`; fewer where the file ends. */
-export function readAt(fd: number, offset: number, length = fstatSync(fd).size - offset): Buffer {
-  const bytes = Buffer.allocUnsafe(Math.max(0, length));
+/** Up to `length` bytes from `offset`; fewer where the file ends. A long copy saves time by reading `into` one buffer. */
+export function readAt(fd: number, offset: number, length = fstatSync(fd).size - offset, into?: Buffer): Buffer {
+  const bytes = into?.subarray(0, Math.max(0, length)) ?? Buffer.allocUnsafe(Math.max(0, length));
   return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, offset));
 }
 

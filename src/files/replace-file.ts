@@ -3,12 +3,12 @@ import { basename, dirname, join } from "node:path";
 import { flushFolder } from "./bytes.ts";
 
 /** Writes a whole file so that a crash leaves either the old one or the new. Writers of one path must take turns. */
-export async function replaceFile(path: string, text: string, mode = 0o600): Promise<void> {
+export async function replaceFile(path: string, text: string | Iterable<string>, mode = 0o600): Promise<void> {
   const draft = join(dirname(path), `.${basename(path)}.new`);
   try {
     const file = await promises.open(draft, "w", mode);
     try {
-      await file.writeFile(text);
+      await promises.writeFile(file, text);
       await file.sync();
     } finally {
       await file.close();

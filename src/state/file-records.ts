@@ -1,7 +1,8 @@
-import { mkdirSync, promises, statSync } from "node:fs";
+import { fstatSync, mkdirSync, promises, statSync } from "node:fs";
 import { join } from "node:path";
+import { batches } from "../batches.ts";
 import { fileError } from "../errors.ts";
-import { flushFolder, readAt } from "../files/bytes.ts";
+import { flushFolder, readAt, withFile } from "../files/bytes.ts";
 import { withLock } from "../files/lock.ts";
 import { replaceFile } from "../files/replace-file.ts";
 import { startPace } from "../pace.ts";
@@ -12,27 +13,47 @@ import { decodeRecord, encodeRecord, type RecordChange, type Records, type State
 
 const NEWLINE = 0x0a;
 const SMALLEST_COMPACTED = 64 * 1024;
+const READ_BYTES = 64 * 1024;
+const WRITTEN_AT_ONCE = 500;
 
 const doublings = (size: number) => Math.floor(Math.log2(Math.max(size, SMALLEST_COMPACTED - 1)));
 
 const linesOf = <T>(table: StateTable<T>, changes: Iterable<RecordChange<T>>) =>
   Array.from(changes, (change) => `${encodeRecord(table, change)}\n`).join("");
 
-async function readTable<T>(table: StateTable<T>, path: string): Promise<Records<T> & { lines: number }> {
-  const lines = (await promises.readFile(path, "utf8")).split("\n");
-  const records = new Map<string, T>();
-  const pace = startPace();
-  let damaged = 0;
-  for (const [index, line] of lines.entries()) {
-    const change = decodeRecord(table, line, path);
-    // A last line without its end is still being written, or its writer was never told that it was stored.
-    if (!change) damaged += line.trim() && index < lines.length - 1 ? 1 : 0;
-    else if (change[1] === null) records.delete(change[0]);
-    else records.set(change[0], change[1]);
-    if (pace.due()) await pace.rest();
-  }
-  return { records, damaged, lines: lines.length };
+function* partsOf<T>(table: StateTable<T>, changes: RecordChange<T>[]): Generator<string> {
+  for (const batch of batches(changes, WRITTEN_AT_ONCE)) yield linesOf(table, batch);
 }
+
+/** Plays the file's changes, and keeps of each record what `keep` gives. The file is read in parts, as it may be large. */
+async function readTable<T, Kept>(table: StateTable<T>, path: string, keep: (value: T) => Kept) {
+  const records = new Map<string, Kept>();
+  const pace = startPace();
+  let [damaged, lines] = [0, 0];
+  const take = (line: string, isWhole: boolean) => {
+    const change = decodeRecord(table, line, path);
+    lines++;
+    if (!change) damaged += line.trim() && isWhole ? 1 : 0;
+    else if (change[1] === null) records.delete(change[0]);
+    else records.set(change[0], keep(change[1]));
+  };
+  await withFile(path, "r", async (fd) => {
+    const { size } = fstatSync(fd);
+    let rest = Buffer.alloc(0);
+    for (let at = 0; at < size; at += READ_BYTES) {
+      const bytes = Buffer.concat([rest, readAt(fd, at, Math.min(READ_BYTES, size - at))]);
+      const end = bytes.lastIndexOf(NEWLINE);
+      if (end >= 0) for (const line of bytes.toString("utf8", 0, end).split("\n")) take(line, true);
+      rest = bytes.subarray(end + 1);
+      if (pace.due()) await pace.rest();
+    }
+    // A last line without its end is still being written, or its writer was never told that it was stored.
+    take(rest.toString(), false);
+  });
+  return { records, damaged, lines };
+}
+
+const whole = <T>(value: T) => value;
 
 /** The tables of a state folder. */
 export function fileRecords(folder: string): Pick<State, "readRecords" | "writeRecords"> {
@@ -55,8 +76,10 @@ export function fileRecords(folder: string): Pick<State, "readRecords" | "writeR
     const isDamaged = damagedPaths.delete(path);
     const hasDoubled = before > 0 && doublings(before + Buffer.byteLength(text)) > doublings(before);
     if (!isDamaged && !hasDoubled) return;
-    const { records, lines } = await readTable(table, path);
-    if (isDamaged || lines >= 2 * records.size) await replaceFile(path, linesOf(table, records));
+    const counted = isDamaged ? undefined : await readTable(table, path, () => true);
+    if (counted && counted.lines < 2 * counted.records.size) return;
+    const { records } = await readTable(table, path, whole);
+    await replaceFile(path, partsOf(table, [...records]));
   }
 
   return {
@@ -68,7 +91,7 @@ export function fileRecords(folder: string): Pick<State, "readRecords" | "writeR
         const version = `${stats.ino}:${stats.size}:${stats.mtimeMs}`;
         const cached = cache.get(table);
         if (cached?.version === version) return cached.table as Records<T>;
-        const { records, damaged } = await readTable(table, path);
+        const { records, damaged } = await readTable(table, path, whole);
         if (damaged > 0) damagedPaths.add(path);
         const read = { records, damaged };
         cache.set(table, { version, table: read });

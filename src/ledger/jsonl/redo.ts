@@ -122,17 +122,19 @@ function createRedo(path: string, ledger: number): number {
 
 async function copySpliced(fd: number, redo: number, splices: Splice[], end: number): Promise<void> {
   const pace = startPace();
+  const buffer = Buffer.allocUnsafe(Math.min(end, CHUNK_BYTES) + 1);
   for (let at = (splices[0] as Splice).offset, next = 0; at < end || next < splices.length; ) {
     const base = at;
     const limit = Math.min(base + CHUNK_BYTES, end);
-    const chunk = joinBlankRoom(readAt(fd, base, limit - base + 1), false).subarray(0, limit - base);
+    const chunk = joinBlankRoom(readAt(fd, base, limit - base + 1, buffer), false).subarray(0, limit - base);
     const parts: Buffer[] = [];
     for (let splice = splices[next]; splice && splice.offset <= limit; splice = splices[++next]) {
       const spaces = Buffer.alloc(splice.length + growthOf(splice, next) - splice.bytes.length, " ");
       parts.push(chunk.subarray(at - base, splice.offset - base), splice.bytes, spaces);
       at = splice.offset + splice.length;
     }
-    writeAll(redo, Buffer.concat([...parts, chunk.subarray(at - base)]));
+    const rest = chunk.subarray(at - base);
+    writeAll(redo, parts.length > 0 ? Buffer.concat([...parts, rest]) : rest);
     at = Math.max(at, limit);
     if (pace.due()) await pace.rest();
   }
@@ -152,8 +154,8 @@ async function replay(path: string, fd: number, onWritten?: (fd: number) => void
 
     const [rest, before] = [Buffer.from(commit.rest, "base64"), Buffer.from(commit.before, "base64")];
     const length = header.length + rest.length;
-    const newBytes = (from: number, to: number) => {
-      const body = readAt(redo, start + from, Math.min(to, header.length) - from);
+    const newBytes = (from: number, to: number, into?: Buffer) => {
+      const body = readAt(redo, start + from, Math.min(to, header.length) - from, into);
       return to <= header.length
         ? body
         : Buffer.concat([body, rest.subarray(Math.max(0, from - header.length), to - header.length)]);
@@ -167,9 +169,10 @@ async function replay(path: string, fd: number, onWritten?: (fd: number) => void
     const readEnd = () => readAt(fd, header.from + length - before.length);
 
     let [chunk, end]: [Buffer, Buffer] = [after, after];
+    const buffer = Buffer.allocUnsafe(Math.min(length, CHUNK_BYTES));
     for (let at = 0; at < length; at += CHUNK_BYTES) {
       if (at > 0) await startPace().rest();
-      chunk = newBytes(at, Math.min(length, at + CHUNK_BYTES));
+      chunk = newBytes(at, Math.min(length, at + CHUNK_BYTES), buffer);
       end = readEnd();
       if (!isOurs(end) && at === 0 && onWritten) return undefined;
       if (!isOurs(end)) return { lines: newBytes(0, length), outcome: "abandoned" };
