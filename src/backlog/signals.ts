@@ -1,5 +1,6 @@
 import type { Kind } from "../ledger/entry.ts";
 import { signalHash } from "../ledger/identity.ts";
+import { KeyMap } from "../ledger/key-map.ts";
 import type { Signal, Subject } from "./signal.ts";
 
 const SHORT_ID = 8;
@@ -8,7 +9,7 @@ const SHORT_ID = 8;
 export class Signals {
   readonly all = new Map<Subject, Signal>();
   /** Each entry brings this hash, while a `Map` by summary would hash all of its text again. */
-  readonly #byHash = new Map<number, Signal>();
+  readonly #byHash = new KeyMap<Signal>();
   readonly #byShortId = new Map<string, Subject[]>();
 
   withHash(hash: number): Signal | undefined {

@@ -3,6 +3,7 @@ import { type Entry, type Key, LINE_LIMIT } from "../entry.ts";
 import { hashBytes, viewOf } from "../hash.ts";
 import { hasId, rankedKey, unrankedKey } from "../identity.ts";
 import { isSpace } from "../json-bytes.ts";
+import { KeyMap } from "../key-map.ts";
 import type { SkippedLine } from "../store.ts";
 import { NEWLINE, readLine, TOO_LONG, TORN } from "./line.ts";
 
@@ -29,7 +30,7 @@ export class Layout {
   readonly lengths: number[] = [];
   readonly sums: number[] = [];
   readonly positions: number[] = [];
-  readonly rows = new Map<Key, number>();
+  readonly rows = new KeyMap<number>();
   /** The later lines that repeat an `entry_id`. The first line is the entry, but a stamp goes on them all. */
   readonly repeats = new Map<Key, number[]>();
   readonly skipped: SkippedLine[] = [];

@@ -5,6 +5,7 @@ import { amenderFor, withFields } from "../../../src/ledger/amend.ts";
 import { frictionLine } from "../../../src/ledger/compose.ts";
 import { rankedKey, signalHash, unrankedKey } from "../../../src/ledger/identity.ts";
 import { readLine } from "../../../src/ledger/jsonl/line.ts";
+import { KeyMap } from "../../../src/ledger/key-map.ts";
 import { parseLine, toEntry } from "../../../src/ledger/parse.ts";
 import { START } from "../../support/home.ts";
 
@@ -149,6 +150,20 @@ describe("identity", () => {
     }
     expect(keys.size).toBe(250_000);
   });
+});
+
+it("finds values by key as a Map does", () => {
+  // Keys that share their low bits land in one run of slots.
+  const key = fc.tuple(fc.nat(20), fc.constantFrom(0, 1, 62, 63, 255)).map(([high, low]) => high * 2 ** 32 + low);
+  const property = fc.property(fc.array(fc.tuple(fc.boolean(), key), { maxLength: 300, size: "max" }), (steps) => {
+    const [map, expected] = [new KeyMap(), new Map()];
+    for (const [at, [isAdding, one]] of steps.entries()) {
+      for (const either of [map, expected]) either[isAdding ? "set" : "delete"](one, at);
+    }
+    expect(steps.map(([, one]) => map.get(one))).toEqual(steps.map(([, one]) => expected.get(one)));
+    expect([map.size, map.values().sort()]).toEqual([expected.size, [...expected.values()].sort()]);
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 it("removes exactly the named members, however they are spaced or spelt", () => {
