@@ -20,3 +20,14 @@ export function startPace(sliceMs = SLICE_MS): Pace {
     },
   };
 }
+
+/** `Array.map` that lets the event loop turn. A short array is done at one go. */
+export async function mapPaced<T, U>(items: readonly T[], convert: (item: T, index: number) => U): Promise<U[]> {
+  const pace = startPace();
+  const converted: U[] = [];
+  for (const [index, item] of items.entries()) {
+    if (index % 32 === 31 && pace.due()) await pace.rest();
+    converted.push(convert(item, index));
+  }
+  return converted;
+}

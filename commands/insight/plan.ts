@@ -2,7 +2,7 @@ import { narrowed } from "../../src/backlog/filter.ts";
 import { firstOf } from "../../src/backlog/rank.ts";
 import { type Draft, draftIssue } from "../../src/insight/draft.ts";
 import { type Plan, planFor, REASONS, type Reason } from "../../src/insight/plan.ts";
-import { mapPaced } from "../../src/insight/scan.ts";
+import { mapPaced } from "../../src/pace.ts";
 import { type Block, code, heading, note, type Reply, reply, rows } from "../../src/reply.ts";
 import { plural } from "../../src/text/words.ts";
 import type { Theme } from "../../src/themes/theme.ts";

@@ -1,6 +1,6 @@
 import { filterSignals, narrowed } from "../../src/backlog/filter.ts";
 import { firstOf } from "../../src/backlog/rank.ts";
-import { mapPaced } from "../../src/insight/scan.ts";
+import { mapPaced } from "../../src/pace.ts";
 import { heading, note, type Reply, reply, rows } from "../../src/reply.ts";
 import { plural } from "../../src/text/words.ts";
 import type { Theme } from "../../src/themes/theme.ts";

@@ -3,6 +3,7 @@ import { assigneeOf } from "../backlog/assignees.ts";
 import { isPlatform } from "../config/platforms.ts";
 import type { Core } from "../core.ts";
 import { reopenerOf } from "../history/resolves.ts";
+import { mapPaced } from "../pace.ts";
 import { SECOND } from "../text/time.ts";
 import { within } from "../within.ts";
 import { afterEditing, afterPosting, editedPost, livePost, newPost } from "./advance.ts";
@@ -78,7 +79,7 @@ export class Deliverer {
     const news = newsOf(tasks[0] as Task);
     const fold = news.attempt?.fold ?? this.#keyOf(tasks[0] as Task, "storm");
     const key = news.attempt?.key ?? storm?.key ?? fold;
-    const posts = tasks.map(({ record, due }) => {
+    const posts = await mapPaced(tasks, ({ record, due }) => {
       const post = newPost(record, due.why as PostReason, this.#core.clock());
       return Object.assign(post, { storms: [...(post.storms ?? []).filter((one) => this.storms.has(one)), key] });
     });
@@ -100,12 +101,12 @@ export class Deliverer {
     }
     this.#count(quotaOf(news), tasks.length);
     const named = this.storms.get(key)?.worst.map(({ id }) => id);
-    for (const [index, task] of tasks.entries()) {
+    await mapPaced(tasks, (task, index) => {
       // A webhook has no message to keep current, so each signal whose id it was given is followed like a post.
       const isFollowed = this.#to.type === "webhook" && (livePost(task.record)?.postId || named?.includes(task.id));
       const post = { ...(posts[index] as Posted), postId: isFollowed ? this.#key(key, task.id) : undefined };
       this.#change(task, (record) => afterPosting(record, newsOf(task), post, this.canEdit));
-    }
+    });
     return { status: "delivered", postId: key };
   }
 
@@ -177,7 +178,7 @@ export class Deliverer {
     const mark = (task: Task, attempt: Attempt | undefined) =>
       this.#change(task, (record) => ({ ...record, news: record.news && { ...record.news, attempt } }));
     const fresh = tasks.filter((task) => !newsOf(task).attempt);
-    for (const task of fresh) mark(task, { ...form, count: newsOf(task).count });
+    await mapPaced(fresh, (task) => mark(task, { ...form, count: newsOf(task).count }));
     await within(SAVE_WITHIN, this.#store.save());
     const delivery = await send();
     // A storm's edit that met a rate limit did not happen, and its alerts may go sooner in a new post.

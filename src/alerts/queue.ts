@@ -3,6 +3,7 @@ import type { Subject } from "../backlog/signal.ts";
 import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
 import { messageOf } from "../errors.ts";
+import { mapPaced } from "../pace.ts";
 import { DAY, SECOND } from "../text/time.ts";
 import { afterForgetting, afterHearing, editedPost, type Heard } from "./advance.ts";
 import { decide, type SignalStatus } from "./decide.ts";
@@ -208,7 +209,8 @@ export class DestinationQueue {
         const surge = this.#nextSurge();
         if (!this.#notifier || this.health.waiting === 0) return Number.POSITIVE_INFINITY;
         if (clock() < this.#retry.notBefore) return this.#retry.notBefore;
-        const tasks = [...this.#waiting.keys()].flatMap((id) => this.#next(id) ?? []);
+        const tasks = (await mapPaced([...this.#waiting.keys()], (id) => this.#next(id) ?? [])).flat();
+        if (this.#isStopped || !this.#notifier) continue;
         const { recent, storms, canEdit } = this.#deliverer;
         const editableAt = canEdit ? this.#retry.editsNotBefore : Number.POSITIVE_INFINITY;
         const next = plan(tasks, { recent, storms: oldestFirst(storms), surge, editableAt }, clock());
@@ -234,10 +236,10 @@ export class DestinationQueue {
     else if (editLimit !== undefined) this.#retry.editsLimited(editLimit, now);
     else if (delivery.status !== "gone") this.#retry.failed(delivery, now);
     if (delivery.status === "refused" && delivery.isFinal) this.#notifier = undefined;
-    for (const { id } of next.send === "one" ? [next.task] : next.send === "folded" ? next.tasks : []) {
+    await mapPaced(next.send === "one" ? [next.task] : next.send === "folded" ? next.tasks : [], ({ id }) => {
       if (delivery.status !== "retry") this.#waiting.set(id, delivery.status === "refused" ? now : 0);
       this.review(id);
-    }
+    });
     if (this.health.waiting === 0) this.#retry.drained();
   }
 }

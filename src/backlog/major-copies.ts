@@ -24,7 +24,7 @@ const COPIES: StateTable<Copy> = {
     typeof key === "number" && typeof text === "string" && typeof ledger?.location === "string",
 };
 
-const READ_AT_ONCE = 1000;
+const READ_AT_ONCE = 250;
 
 const nameOf = (location: string, key: Key) => `${key} ${location}`;
 
@@ -127,7 +127,8 @@ export class MajorCopies {
   }
 
   async #readAndCopy(ledger: Ledger): Promise<void> {
-    const keys = this.backlog.occurrences(ledger).flatMap(({ key }) => (this.#lacksCopy(ledger, key) ? key : []));
+    const majors = this.backlog.occurrences(ledger).filter(({ origin }) => origin.severity === "major");
+    const keys = majors.map(({ key }) => key).filter((key) => this.#lacksCopy(ledger, key));
     for (let start = 0, pace = startPace(); start < keys.length; start += READ_AT_ONCE) {
       this.#copy(ledger, await ledger.store.read(keys.slice(start, start + READ_AT_ONCE)));
       if (pace.due()) await pace.rest();

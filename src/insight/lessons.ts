@@ -2,7 +2,7 @@ import { firstOf } from "../backlog/rank.ts";
 import type { Occurrence, Signal, Subject } from "../backlog/signal.ts";
 import type { View } from "../backlog/view.ts";
 import type { Settings } from "../config/schema.ts";
-import { startPace } from "../pace.ts";
+import { mapPaced, startPace } from "../pace.ts";
 import { NO_TIME } from "../text/time.ts";
 import type { Theme } from "../themes/theme.ts";
 import { costliestFirst, type Themes } from "../themes/themes.ts";
@@ -11,7 +11,7 @@ import { draftLesson } from "./lesson-draft.ts";
 import { type Lesson, readLessons } from "./lesson-files.ts";
 import { onSubjectOf } from "./lesson-subjects.ts";
 import { safe } from "./markdown.ts";
-import { mapPaced, readEntries } from "./scan.ts";
+import { readEntries } from "./scan.ts";
 import { type ThemeItem, themeItem } from "./theme-item.ts";
 
 export type Finding = "not_helping" | "keywords_miss" | "works";

@@ -35,14 +35,3 @@ export async function* readEntries(
     if (pace.due()) await pace.rest();
   }
 }
-
-/** `Array.map` that lets the event loop turn. */
-export async function mapPaced<T, U>(items: readonly T[], convert: (item: T) => U): Promise<U[]> {
-  const pace = startPace();
-  const converted: U[] = [];
-  for (const item of items) {
-    converted.push(convert(item));
-    if (pace.due()) await pace.rest();
-  }
-  return converted;
-}
