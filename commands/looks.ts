@@ -1,4 +1,5 @@
-import { signalTest } from "../src/backlog/filter-table.ts";
+import { setImmediate } from "node:timers/promises";
+import { countNew } from "../src/backlog/new-signals.ts";
 import type { Core } from "../src/core.ts";
 import { messageOf } from "../src/errors.ts";
 import type { StateTable } from "../src/state/state.ts";
@@ -28,7 +29,7 @@ export async function newSince(core: Core, caller: Caller): Promise<number> {
   const [looks, now] = [await looksOf(core, caller), core.clock()];
   if (looks && Math.abs(now - looks.latest) < SITTING) return looks.before;
   const before = Math.min(looks?.latest ?? NO_TIME, now);
-  await keep(core, caller, { latest: now, before });
+  keep(core, caller, { latest: now, before });
   return before;
 }
 
@@ -36,27 +37,37 @@ export async function newSince(core: Core, caller: Caller): Promise<number> {
 export async function lookAgain(core: Core, caller: Caller): Promise<number> {
   const [looks, now] = [await looksOf(core, caller), core.clock()];
   const since = Math.min(looks?.latest ?? NO_TIME, now);
-  const count = countNew(core, since);
-  // With nothing new, the two looks are as good as one, and later ones need not wait for the disk.
-  if (count > 0 || !looks) await keep(core, caller, { latest: now, before: since });
-  else if (looks.before !== looks.latest || since === now) await keep(core, caller, { latest: now, before: now });
+  const count = countNew(core.backlog, since);
+  // With nothing new, the two looks are as good as one, and later ones need not be stored.
+  if (count > 0 || !looks) keep(core, caller, { latest: now, before: since });
+  else if (looks.before !== looks.latest || since === now) keep(core, caller, { latest: now, before: now });
   return count;
 }
 
-/** The open signals first seen after this time. On a first look, none is. */
-export function countNew({ backlog }: Core, since: number): number {
-  const isNew = signalTest({ new: since });
-  let count = 0;
-  for (const signal of since === NO_TIME ? [] : backlog.signals.all.values()) {
-    if (signal.firstSeen > since && signal.open && isNew(signal)) count++;
-  }
-  return count;
+/** Looks that are on their way to the disk, which no answer waits for. */
+const unsaved = new WeakMap<Core, Map<string, Looks>>();
+
+async function looksOf(core: Core, caller: Caller): Promise<Looks | undefined> {
+  const tag = tagOf(caller);
+  return unsaved.get(core)?.get(tag) ?? (await core.state.readRecords(LOOKS)).records.get(tag);
 }
 
-const looksOf = async ({ state }: Core, caller: Caller) => (await state.readRecords(LOOKS)).records.get(tagOf(caller));
+function keep(core: Core, caller: Caller, looks: Looks): void {
+  const waiting = unsaved.get(core) ?? new Map<string, Looks>();
+  const isSaving = waiting.size > 0;
+  unsaved.set(core, waiting.set(tagOf(caller), looks));
+  if (!isSaving) core.finishBeforeClosing(save(core, waiting));
+}
 
 /** Someone who may only read the state folder still gets their list. */
-const keep = ({ state, log }: Core, caller: Caller, looks: Looks) =>
-  state
-    .writeRecords(LOOKS, [[tagOf(caller), looks]])
-    .catch((error) => log.warn(`What is new will stay new. ${messageOf(error)}`));
+async function save({ state, log }: Core, waiting: Map<string, Looks>): Promise<void> {
+  while (waiting.size > 0) {
+    // The answer goes out first.
+    await setImmediate();
+    const changes = [...waiting];
+    await state
+      .writeRecords(LOOKS, changes)
+      .catch((error) => log.warn(`What is new will stay new. ${messageOf(error)}`));
+    for (const [tag, looks] of changes) if (waiting.get(tag) === looks) waiting.delete(tag);
+  }
+}

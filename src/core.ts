@@ -56,6 +56,7 @@ export class Core {
   /** The rules in force at the last `catchUp`. */
   mutes: Mute[] = [];
   #migration: "done" | { problem?: string } = {};
+  #unfinished = Promise.resolve();
   readonly #muteListeners = new Set<(changed: Subject[]) => void>();
   readonly #assignListeners = new Set<(changed: Subject[]) => void>();
   readonly #database: CoreOptions["database"];
@@ -216,7 +217,13 @@ export class Core {
       await store.archive(due).catch((error) => this.log.warn(`Nothing was archived. ${messageOf(error)}`));
   }
 
-  close(): Promise<void> {
-    return this.ledgerSet.close();
+  /** Takes work that nobody waits for, and that handles its own failure. */
+  finishBeforeClosing(work: Promise<void>): void {
+    this.#unfinished = Promise.all([this.#unfinished, work]).then(() => {});
+  }
+
+  async close(): Promise<void> {
+    await this.#unfinished;
+    await this.ledgerSet.close();
   }
 }

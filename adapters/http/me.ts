@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { signatureOf } from "../../commands/callers.ts";
-import { countNew, newSince } from "../../commands/looks.ts";
+import { newSince } from "../../commands/looks.ts";
+import { countNew } from "../../src/backlog/new-signals.ts";
 import type { Core } from "../../src/core.ts";
 import { formatTime } from "../../src/text/time.ts";
 import type { App } from "./app.ts";
@@ -29,6 +30,6 @@ export function addMe(app: App, core: Core): void {
   app.post("/look", { schema: { summary, response: { 200: look, default: failure } } }, async ({ bearer }) => {
     await core.catchUpBriefly();
     const since = await newSince(core, bearer.caller);
-    return { new: countNew(core, since), since: formatTime(since) };
+    return { new: countNew(core.backlog, since), since: formatTime(since) };
   });
 }
