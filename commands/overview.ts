@@ -30,7 +30,7 @@ export const overview: Command<true> = {
     );
     const more = totals.signals - totals.muted - shown.size;
     // A theme that is one of the rows above, and no more, would say nothing new.
-    const isShown = ({ signals, count }: Theme) =>
+    const isShown = ({ counted: signals, count }: Theme) =>
       signals.every(({ subject }) => shown.has(subject)) &&
       worst.some((row) => row.count === count && signals.some(({ subject }) => subject === row.subject));
     const recurring = core.themes

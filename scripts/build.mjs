@@ -31,6 +31,7 @@ const shared = {
   name: "shared",
   test: /(bin[\\/]agent[\\/](hook|vent|settings)|file-state|record-once|answers[\\/]tell)\.ts$/,
 };
+const verbs = { name: "verbs", test: /bin[\\/](cli|agent[\\/]record)\.ts$/ };
 
 rmSync(outDir, { recursive: true, force: true });
 await Promise.all([
@@ -40,7 +41,14 @@ await Promise.all([
     { format: "cjs", minify: true, chunkFileNames: "shortcuts/[name]-[hash].js", codeSplitting: { groups: [shared] } },
     { plugins: [cliApart], checks: { ineffectiveDynamicImport: false } },
   ),
-  bundle({ cli: "bin/cli.ts" }, { entryFileNames: "chunks/[name].js", chunkFileNames: "chunks/[name]-[hash].js" }),
+  bundle(
+    { cli: "bin/cli.ts" },
+    {
+      entryFileNames: "chunks/[name].js",
+      chunkFileNames: "chunks/[name]-[hash].js",
+      codeSplitting: { groups: [verbs] },
+    },
+  ),
   bundle(
     { index: "adapters/library/index.ts", langchain: "adapters/langchain/index.ts" },
     { entryFileNames: "library/[name].js", chunkFileNames: "library/[name]-[hash].js" },

@@ -22,6 +22,7 @@ import { JsonlStore } from "./ledger/jsonl/store.ts";
 import type { Ledger, Store } from "./ledger/store.ts";
 import type { Log } from "./log.ts";
 import { SourceStore } from "./sources/store.ts";
+import type { Cache } from "./state/cache.ts";
 import { fileState } from "./state/file-state.ts";
 import type { State } from "./state/state.ts";
 import type { Clock } from "./text/time.ts";
@@ -36,6 +37,8 @@ export interface CoreOptions {
   hurried?: { settings: Settings; stallMs: number; agent?: Identity };
   /** For an agent's own process, where a slip in the config file must not cost an entry. */
   survivesBadConfig?: boolean;
+  /** For a short process, which would otherwise index every report afresh to find the themes. */
+  cache?: Cache;
   /** Takes the place of the ledger files and the state folder. */
   database?: { location: string; store: Store; state: State; history: HistoryStore };
 }
@@ -63,7 +66,7 @@ export class Core {
   /** Set where only one agent's entries are wanted, which spares reading the logs of other repositories. */
   readonly #onlyFor: Identity | undefined;
 
-  private constructor({ paths, log, clock = Date.now, hurried, database }: CoreOptions, config: LiveConfig) {
+  private constructor({ paths, log, clock = Date.now, hurried, database, cache }: CoreOptions, config: LiveConfig) {
     [this.paths, this.log, this.clock, this.config, this.#database] = [paths, log, clock, config, database];
     this.#onlyFor = hurried?.agent;
     this.state = database?.state ?? fileState(paths.state);
@@ -74,7 +77,7 @@ export class Core {
       clock,
     );
     this.merges = new Merges(this.backlog, this.history);
-    this.themes = new Themes(this.backlog, this.merges, log);
+    this.themes = new Themes(this.backlog, this.merges, log, cache);
     this.backlog.themes = this.themes;
     const tellThemes = (subjects: Subject[]) => {
       this.merges.changed(subjects);

@@ -11,6 +11,7 @@ import { frictionLine, type Report, serialise } from "../../src/ledger/compose.t
 import type { Entry } from "../../src/ledger/entry.ts";
 import { appendLines } from "../../src/ledger/jsonl/append.ts";
 import { parseLine } from "../../src/ledger/parse.ts";
+import { indexCache } from "../caches.ts";
 import { EXIT, type Invocation } from "../invocation.ts";
 import { databaseFrom } from "../open-database.ts";
 import { plainLog } from "../plain-log.ts";
@@ -37,7 +38,7 @@ export async function record({ env, paths }: Invocation, report: Report, json = 
   // The entry is stored, and nothing from here on may make it look as if it were not.
   const entry = parseLine(line) as Entry;
   const known = await lookUp(
-    { paths, log: plainLog(), database, hurried: { settings, stallMs: 100, agent } },
+    { paths, log: plainLog(), database, cache: indexCache(paths), hurried: { settings, stallMs: 100, agent } },
     agent,
     entry,
   ).catch((error) => void plainLog().warn(messageOf(error)));

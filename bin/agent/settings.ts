@@ -1,6 +1,4 @@
 import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import manifest from "../../package.json" with { type: "json" };
 import { memo, recall, revise } from "../../src/capture/memo.ts";
 import { CONFIG_LIMIT, DEFAULTS } from "../../src/config/defaults.ts";
 import { readConfig } from "../../src/config/live.ts";
@@ -8,6 +6,7 @@ import type { Paths } from "../../src/config/paths.ts";
 import type { Settings } from "../../src/config/schema.ts";
 import { messageOf } from "../../src/errors.ts";
 import { hashText } from "../../src/ledger/hash.ts";
+import { thisBuild } from "../caches.ts";
 
 type AgentSettings = Pick<Settings, "friction" | "agents" | "ledgers">;
 
@@ -46,15 +45,14 @@ async function parsedOnce(paths: Paths): Promise<AgentSettings> {
 
 /**
  * All that the parsed settings depend on: the file's text, since its time alone can miss an edit; the home folder; and this
- * installation, since two builds can share a version. Nothing for a file that `readConfig` has to judge.
+ * installation. Nothing for a file that `readConfig` has to judge.
  */
 function editionOf({ config, home }: Paths): string | undefined {
   try {
     const stats = statSync(config, { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.size > CONFIG_LIMIT) return undefined;
-    const installed = statSync(join(import.meta.dirname, "../package.json"));
     const text = hashText(readFileSync(config, "latin1"));
-    return [text, stats.ctimeMs, home, manifest.version, installed.ino, installed.ctimeMs].join();
+    return [text, stats.ctimeMs, home, thisBuild()].join();
   } catch {
     return undefined;
   }

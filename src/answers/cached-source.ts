@@ -1,6 +1,7 @@
 import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { History } from "../history/history.ts";
+import { attempt } from "../state/cache.ts";
 import type { Standing } from "./answer.ts";
 import type { AnswerSource } from "./source.ts";
 
@@ -34,13 +35,4 @@ export function cachedAnswers(stateFolder: string): AnswerSource {
     return fresh;
   }
   return { standing, history, clock: Date.now };
-}
-
-/** A cache that is missing, damaged or can't be written only makes the hook slower. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

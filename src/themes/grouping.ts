@@ -1,7 +1,9 @@
 import type { Occurrence, Subject } from "../backlog/signal.ts";
 import { compareAge } from "../backlog/tally.ts";
 import type { View } from "../backlog/view.ts";
+import { hashText } from "../ledger/hash.ts";
 import { startPace } from "../pace.ts";
+import type { Cache } from "../state/cache.ts";
 import { maskedStart } from "../text/secrets.ts";
 import { LONGEST_TEXT, termsOf, wordingOf } from "../text/terms.ts";
 import { NO_TIME } from "../text/time.ts";
@@ -9,6 +11,7 @@ import type { Merges } from "./merges.ts";
 import { patternOf } from "./pattern.ts";
 import { type Group, type Member, Placement } from "./placement.ts";
 import { wholeReport } from "./report.ts";
+import { FEWEST_SAVED, loadIndex, saveIndex } from "./saved-index.ts";
 import { TextIndex } from "./text-index.ts";
 
 const READ_BATCH = 200;
@@ -38,10 +41,11 @@ export class Grouping {
   readonly #view: View;
   readonly #merges: Merges;
   readonly #index = new TextIndex();
+  readonly #cache: Cache | undefined;
   #mergesVersion = 0;
 
-  constructor(view: View, merges: Merges) {
-    [this.#view, this.#merges] = [view, merges];
+  constructor(view: View, merges: Merges, cache?: Cache) {
+    [this.#view, this.#merges, this.#cache] = [view, merges, cache];
     this.placement = new Placement(view.backlog, merges, this.#index);
   }
 
@@ -86,15 +90,9 @@ export class Grouping {
       .sort(inOrder);
 
     this.#index.truncate(from);
-    for (let start = 0; start < tail.length; start += READ_BATCH) {
-      this.left = tail.length - start;
-      const batch = tail.slice(start, start + READ_BATCH);
-      const details = await this.#detailsOf(batch);
-      for (const member of batch) {
-        this.#read(member, details.get(member.subject) ?? "");
-        if (pace.due()) await pace.rest();
-      }
-    }
+    const cache = line.length === 0 && tail.length >= FEWEST_SAVED ? this.#cache : undefined;
+    if (cache) await this.#readWith(cache, tail);
+    else await this.#eachDetail(tail, (member, detail) => this.#read(member, detail));
 
     // Neighbours depend only on texts, so a decision costs no new look-ups.
     const isTailAlone = !this.hasDecisionsToApply && line.length - from + tail.length <= AT_ONE_GO;
@@ -123,6 +121,42 @@ export class Grouping {
     const isSame = old?.first.key === first.key && old.first.origin.ledger === first.origin.ledger;
     if (isSame) return Object.assign(old, { signal, entries: entries.length });
     return { subject, first, key: undefined, signal, entries: entries.length };
+  }
+
+  /** Fills the empty index, taking from the cache as many texts as it has in the same order, and saves any others. */
+  async #readWith(cache: Cache, members: readonly Member[]): Promise<void> {
+    const name = this.#view.backlog.ledgers.map(({ location }) => location).join("\n");
+    const saved = await loadIndex(cache, name);
+    const fingerprints = new Float64Array(members.length);
+    let [at, known] = [0, 0];
+    await this.#eachDetail(members, (member, detail) => {
+      const { summary } = member.subject;
+      fingerprints[at] = hashText(`${isCaptured(member)} ${summary.length} ${summary}${detail}`);
+      if (known === at && saved && saved.fingerprints[at] === fingerprints[at]) {
+        const wording = saved.wordings[known++];
+        member.key = isCaptured(member) ? fieldsOf(member) : Number.isNaN(wording) ? undefined : wording;
+      } else {
+        if (known === at && saved) this.#index.restore(saved.columns, known);
+        this.#read(member, detail);
+      }
+      at++;
+    });
+    if (saved && known === at) return this.#index.restore(saved.columns, known);
+    const wordings = Float64Array.from(members, ({ key }) => (typeof key === "number" ? key : Number.NaN));
+    await saveIndex(cache, name, { fingerprints, wordings, columns: this.#index.columns });
+  }
+
+  async #eachDetail(members: readonly Member[], visit: (member: Member, detail: string) => void): Promise<void> {
+    const pace = startPace();
+    for (let start = 0; start < members.length; start += READ_BATCH) {
+      this.left = members.length - start;
+      const batch = members.slice(start, start + READ_BATCH);
+      const details = await this.#detailsOf(batch);
+      for (const member of batch) {
+        visit(member, details.get(member.subject) ?? "");
+        if (pace.due()) await pace.rest();
+      }
+    }
   }
 
   /** A ledger that can't be read is reported by its store, and its signals are grouped by their summaries. */

@@ -1,6 +1,6 @@
 import type { Term } from "../text/terms.ts";
 import { grown, Spread } from "./spread.ts";
-import { type Match, Vectors } from "./vectors.ts";
+import { type Match, type VectorColumns, Vectors } from "./vectors.ts";
 
 /** How many earlier texts a new one is compared with. */
 export const NEIGHBOURS = 24;
@@ -13,21 +13,50 @@ const CHANCE = 0.1;
 /** One word is half of "slow build" and yet says little, so a text is measured as if it had at least this many. */
 const FEWEST_WORDS = 3.5;
 
+/** All that an index holds. */
+export interface IndexColumns {
+  vectors: VectorColumns;
+  isCompared: boolean[];
+  neighbours: Int32Array<ArrayBuffer>;
+  likeness: Float32Array<ArrayBuffer>;
+  shares: Float32Array<ArrayBuffer>;
+  lengths: number[];
+}
+
 /**
  * Finds the earlier texts that each new one is like. Two reports of one problem may share few words and yet both be like
  * a third, so each text borrows the words of its nearest neighbours before it is compared.
  */
 export class TextIndex {
   readonly #vectors = new Vectors();
-  readonly #isCompared: boolean[] = [];
+  #isCompared: boolean[] = [];
   /** `NEIGHBOURS` places for each text, nearest first. A neighbour of -1 ends the list, and a share of 0 the lenders. */
   #neighbours = new Int32Array(0);
   #likeness = new Float32Array(0);
   #shares = new Float32Array(0);
   /** The length of each text's vector with all that it borrowed. */
-  readonly #lengths: number[] = [];
+  #lengths: number[] = [];
   /** Neighbours mostly have the same lenders, so each dot product is remembered while a text is added. */
   #dots = new Spread(0);
+
+  get columns(): IndexColumns {
+    const { size } = this.#vectors;
+    return {
+      vectors: this.#vectors.columns,
+      isCompared: this.#isCompared,
+      neighbours: this.#neighbours.subarray(0, size * NEIGHBOURS),
+      likeness: this.#likeness.subarray(0, size * NEIGHBOURS),
+      shares: this.#shares.subarray(0, size * LENDERS),
+      lengths: this.#lengths,
+    };
+  }
+
+  /** Makes an empty index what it would be had the first `size` texts of another's `columns` been added. */
+  restore({ vectors, isCompared, neighbours, likeness, shares, lengths }: IndexColumns, size: number): void {
+    this.#vectors.restore(vectors, size);
+    [this.#isCompared, this.#lengths] = [isCompared, lengths];
+    [this.#neighbours, this.#likeness, this.#shares] = [neighbours, likeness, shares];
+  }
 
   /** A text that is not to be compared can be searched for, but has no neighbours and is no one's. */
   add(terms: readonly Term[], isCompared: boolean): void {

@@ -51,14 +51,15 @@ export class Theme implements ThemeName {
   /** It was reported again after a resolve, in the same words or in others. */
   readonly regressed: boolean;
   readonly issueUrl: string;
-  readonly #counted: readonly Signal[];
+  /** `signals` in no order, which spares finding the label. */
+  readonly counted: readonly Signal[];
   #agents: { name: string; count: number }[] | undefined;
   #owners: Owner[] | undefined;
   #quoted: { label: string; signals: Signal[] } | undefined;
 
   /** `chosen` are those of its signals that passed a filter. */
   constructor({ id, wholeId, title }: ThemeName, all: readonly Signal[], chosen = speaking(all)) {
-    [this.id, this.wholeId, this.title, this.all, this.#counted] = [id, wholeId, title, all, chosen];
+    [this.id, this.wholeId, this.title, this.all, this.counted] = [id, wholeId, title, all, chosen];
     const agents = new Set<string>();
     let [weight, ofModel, recent] = [0, 0, 0];
     for (const signal of chosen) {
@@ -92,14 +93,14 @@ export class Theme implements ThemeName {
 
   /** How many `signals` there are, without ordering them. */
   get size(): number {
-    return this.#counted.length;
+    return this.counted.length;
   }
 
   /** Most entries first. */
   get agents(): { name: string; count: number }[] {
     if (this.#agents) return this.#agents;
     const counts = new Map<string, number>();
-    for (const { agents } of this.#counted) {
+    for (const { agents } of this.counted) {
       for (const [name, entries] of agents) counts.set(name, (counts.get(name) ?? 0) + entries);
     }
     const agents = Array.from(counts, ([name, count]) => ({ name, count }));
@@ -108,7 +109,7 @@ export class Theme implements ThemeName {
   }
 
   get owners(): Owner[] {
-    this.#owners ??= [...new Set(this.#counted.flatMap(({ owners }) => owners))].sort();
+    this.#owners ??= [...new Set(this.counted.flatMap(({ owners }) => owners))].sort();
     return this.#owners;
   }
 
@@ -124,7 +125,7 @@ export class Theme implements ThemeName {
 
   #quote(): { label: string; signals: Signal[] } {
     if (this.#quoted) return this.#quoted;
-    const signals = this.#counted.toSorted((a, b) => b.count * weightOf(b) - a.count * weightOf(a));
+    const signals = this.counted.toSorted((a, b) => b.count * weightOf(b) - a.count * weightOf(a));
     const most = signals.reduce((a, b) => (b.count > a.count ? b : a));
     // Captured summaries are whole as they are, and share only their template's words.
     const sources = 2 * most.count > this.count || !most.sources.includes("agent") ? [most] : signals;

@@ -5,6 +5,7 @@ import { View } from "../backlog/view.ts";
 import { messageOf } from "../errors.ts";
 import type { Log } from "../log.ts";
 import { startPace } from "../pace.ts";
+import type { Cache } from "../state/cache.ts";
 import type { Anchor } from "./decided.ts";
 import { Grouping } from "./grouping.ts";
 import { Leaders } from "./leaders.ts";
@@ -47,6 +48,7 @@ export class Themes {
   readonly #merges: Merges;
   readonly #log: Log;
   readonly #whole: View;
+  readonly #cache: Cache | undefined;
   #grouping: Grouping | undefined;
   #touched = new Set<Subject>();
   #updating: Promise<void> | undefined;
@@ -57,7 +59,8 @@ export class Themes {
   readonly #known = new Map<Group, Theme>();
   readonly #hottest: Leaders<Group, Theme>;
 
-  constructor(backlog: Backlog, merges: Merges, log: Log) {
+  constructor(backlog: Backlog, merges: Merges, log: Log, cache?: Cache) {
+    this.#cache = cache;
     [this.#backlog, this.#merges, this.#log, this.#whole] = [backlog, merges, log, new View(backlog)];
     this.#hottest = new Leaders(
       HOTTEST,
@@ -70,7 +73,7 @@ export class Themes {
   /** Settles once every signal and decision so far is taken in. */
   async ready(): Promise<void> {
     if (!this.#grouping) {
-      this.#grouping = new Grouping(this.#whole, this.#merges);
+      this.#grouping = new Grouping(this.#whole, this.#merges, this.#cache);
       this.#touched = new Set(this.#backlog.signals.all.keys());
       this.#backlog.onChange(({ touched }) => this.changed(touched));
     }

@@ -28,6 +28,12 @@ export interface Match {
   score: number;
 }
 
+export interface VectorColumns {
+  cells: Int32Array<ArrayBuffer>;
+  starts: Int32Array;
+  repeats: Int32Array;
+}
+
 /**
  * Texts as TF-IDF vectors of length one, numbered in the order stored, with an inverted index. A text is weighed by
  * the texts before it and never again, so storing the same texts in the same order always gives the same vectors.
@@ -37,20 +43,35 @@ export class Vectors {
   readonly held = new Spread(SLOTS);
   /** Every text's slots and weights, each text's from its start. */
   #cells = new Int32Array(0);
-  readonly #starts = [0];
+  #starts = [0];
   /** By slot, the texts that have it. */
   readonly #postings = new Postings(SLOTS);
   /** By slot, how many texts have it, not counting those that took it from a text that they repeat. */
   readonly #holders = new Int32Array(SLOTS);
   /** By text, the earlier text that it repeats, or -1. */
-  readonly #repeats: number[] = [];
+  #repeats: number[] = [];
+  /** How many texts are in the postings and the holders. The rest join when they are needed, which may be never. */
+  #posted = 0;
   #dots = new Spread(0);
 
   get size(): number {
     return this.#repeats.length;
   }
 
+  get columns(): VectorColumns {
+    const cells = this.#cells.subarray(0, this.#starts[this.size]);
+    return { cells, starts: Int32Array.from(this.#starts), repeats: Int32Array.from(this.#repeats) };
+  }
+
+  /** Starts from the first `size` texts of another's `columns`. */
+  restore({ cells, starts, repeats }: VectorColumns, size: number): void {
+    this.#cells = cells;
+    this.#starts = Array.from(starts.subarray(0, size + 1));
+    this.#repeats = Array.from(repeats.subarray(0, size));
+  }
+
   hold(terms: readonly Term[]): void {
+    while (this.#posted < this.size) this.#post(this.#posted++);
     const { held } = this;
     held.clear();
     // Squares are added, so a word that comes four times counts twice.
@@ -121,33 +142,42 @@ export class Vectors {
   /** Stores the held vector. What it shares with a text that it repeats stays rare, however often a problem recurs. */
   store(repeats = -1): void {
     const { weights, filled, count } = this.held;
-    const text = this.size;
-    const start = this.#starts[text] as number;
+    const start = this.#starts[this.size] as number;
     this.#cells = grown(this.#cells, start + count);
     for (let at = 0; at < count; at++) {
       const slot = filled[at] as number;
       const weight = weights[slot] as number;
       this.#cells[start + at] = (slot << WEIGHT_BITS) | Math.ceil(weight * WEIGHT_ONE);
-      this.#postings.push(slot, (text << ROUGH_BITS) | Math.ceil(weight * ROUGH_ONE));
     }
     this.#starts.push(start + count);
     this.#repeats.push(repeats);
-    this.#countLast(1);
   }
 
   /** Forgets all but the first `size` texts, as if the others had never been stored. */
   truncate(size: number): void {
-    while (this.size > size) {
-      this.#countLast(-1);
-      this.#repeats.pop();
-      for (let at = (this.#starts.pop() as number) - 1; at >= (this.#starts.at(-1) as number); at--) {
+    while (this.#posted > size) {
+      const text = --this.#posted;
+      this.#count(text, -1);
+      for (let at = this.#starts[text] as number; at < (this.#starts[text + 1] as number); at++) {
         this.#postings.pop((this.#cells[at] as number) >>> WEIGHT_BITS);
       }
     }
+    this.#repeats.length = size;
+    this.#starts.length = size + 1;
   }
 
-  #countLast(sign: 1 | -1): void {
-    const last = this.size - 1;
+  #post(text: number): void {
+    const [cells, postings] = [this.#cells, this.#postings];
+    for (let at = this.#starts[text] as number, end = this.#starts[text + 1] as number; at < end; at++) {
+      const cell = cells[at] as number;
+      const rough = Math.ceil(((cell & WEIGHT_ONE) * ROUGH_ONE) / WEIGHT_ONE);
+      postings.push(cell >>> WEIGHT_BITS, (text << ROUGH_BITS) | rough);
+    }
+    this.#count(text, 1);
+  }
+
+  /** Counts the last text of the postings in, or out. */
+  #count(last: number, sign: 1 | -1): void {
     for (let at = this.#starts[last] as number; at < (this.#starts[last + 1] as number); at++) {
       (this.#holders[(this.#cells[at] as number) >>> WEIGHT_BITS] as number) += sign;
     }

@@ -1,0 +1,17 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import manifest from "../package.json" with { type: "json" };
+import type { Paths } from "../src/config/paths.ts";
+import { attempt, type Cache, fileCache } from "../src/state/cache.ts";
+
+/** Tells this installation from any other, since two builds can share a version. */
+export function thisBuild(): string {
+  const installed = attempt(() => statSync(join(import.meta.dirname, "../package.json")));
+  return [process.version, manifest.version, installed?.ino, installed?.ctimeMs ?? Math.random()].join();
+}
+
+/** There is one index for each set of ledgers, and it takes about 600 bytes for each signal. */
+export const indexCache = ({ state }: Paths): Cache => fileCache(join(state, "cache/themes"), thisBuild(), 16);
+
+/** There is one working state for each agent. */
+export const stateCache = ({ state }: Paths): Cache => fileCache(join(state, "cache/working-state"), thisBuild(), 1000);
