@@ -6,9 +6,9 @@ import type { Group } from "../measure.ts";
 import { startServer } from "../server.ts";
 import { makeSite, SEED, scaled } from "../site.ts";
 
-const APPENDS = scaled(1_000_000);
 const LAPS = 5;
 const ROUND = 1000;
+const APPENDS = LAPS * ROUND * scaled(200);
 const KEPT = 2000;
 
 /** Minor signals are new on each lap. Major ones recur, since an alert's record is meant to be kept for 30 days. */
@@ -37,25 +37,37 @@ export const soak: Group = async function* () {
   const atRest = () => sleep(6000).then(server.usage);
   let early = { heldMb: 0, files: 0 };
   let appended = 0;
+  let step = "starting";
+  // However the run ends, this says where it was. Node prints the error itself, and `startProgram` a server's death.
+  process.once("exit", (code) => {
+    if (code === 0) return;
+    const lines = readFileSync(site.ledger, "utf8").split("\n").length - 1;
+    console.error(`The soak stopped at "${step}", after ${appended} appends, with ${lines} lines in the ledger.`);
+    for (const violation of new Set(slack.violations)) console.error(`Slack would have refused: ${violation}`);
+  });
+  const say = (text: string) => {
+    step = `/friction ${text}`;
+    return slack.command(text);
+  };
+
   for (const line of soakLines()) {
     appendFileSync(site.ledger, `${line}\n`);
     if (++appended % ROUND !== 0) continue;
-    const { items } = JSON.parse(await api.call("/api/friction?sort=severe&limit=1"));
-    for (const text of ["", "list timeout", `show ${items[0].id}`, `resolve ${items[0].id}`]) await slack.command(text);
-    if (appended % (10 * ROUND) === 0) await slack.command("undo");
-    if (appended % (100 * ROUND) === 0) await slack.command("themes");
-    writeFileSync(
-      site.ledger,
-      readFileSync(site.ledger, "utf8")
-        .split("\n")
-        .slice(-KEPT - 1)
-        .join("\n"),
-    );
+    step = "GET /api/friction";
+    const list = await api.call("/api/friction?sort=severe&limit=1");
+    const id = JSON.parse(list).items[0]?.id;
+    if (!id) throw new Error(`The list is empty, though the ledger has open entries: ${list}`);
+    for (const text of ["", "list timeout", `show ${id}`, `resolve ${id}`]) await say(text);
+    if (appended % (10 * ROUND) === 0) await say("undo");
+    if (appended % (100 * ROUND) === 0) await say("themes");
+    step = "the trim, or the rest after it";
+    const lines = readFileSync(site.ledger, "utf8").split("\n");
+    writeFileSync(site.ledger, lines.slice(-KEPT - 1).join("\n"));
     if (appended === APPENDS / LAPS) early = await atRest();
   }
   const late = await atRest();
 
-  const [what, against] = ["after 1,000,000 appends", "After 200,000"];
+  const [what, against] = [`after ${APPENDS.toLocaleString("en")} appends`, "After a fifth of them"];
   yield {
     what: `Heap and buffers ${what}`,
     ours: late.heldMb,

@@ -100,6 +100,13 @@ describe("records in files", () => {
     expect((await all(state))["99"].text.trim()).toBe("19");
   });
 
+  it("reads a record that is longer than one read, and is cut inside its characters", async () => {
+    const { state } = inFolder();
+    const records = { a: note("1"), long: note("€".repeat(100_000)), z: note("2") };
+    await state.writeRecords(NOTES, Object.entries(records));
+    expect(await all(state)).toEqual(records);
+  });
+
   it("carries on after a write that was cut short, and around bytes that are not JSON", async () => {
     const { state, path } = inFolder();
     await state.writeRecords(NOTES, Object.entries({ a: note("1"), b: note("2") }));
