@@ -1,10 +1,9 @@
-import { agentProblems } from "../../commands/agent/problems.ts";
-import { workingState } from "../../commands/agent/working-state.ts";
+import { cachedWorkingState } from "../../commands/agent/cached-state.ts";
 import type { WorkingState } from "../../src/answers/match.ts";
 import { showsWorkingState } from "../../src/backlog/working-state.ts";
 import { type Agent, agentFrom } from "../../src/capture/agent.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
-import { Core } from "../../src/core.ts";
+import { stateCache } from "../caches.ts";
 import { EXIT, type Invocation } from "../invocation.ts";
 import { plainLog } from "../plain-log.ts";
 import { agentSettings } from "./settings.ts";
@@ -18,9 +17,5 @@ export async function state(invocation: Invocation): Promise<number> {
 export async function readWorkingState({ paths }: Invocation, agent: Agent): Promise<WorkingState> {
   const [settings, log] = [await agentSettings(paths), plainLog()];
   if (!showsWorkingState(settingsFor(settings, agent))) return { block: "", hints: [] };
-  const core = await Core.open({ paths, log, hurried: { settings, stallMs: 100, agent } });
-  for (const problem of agentProblems(core)) log.warn(problem);
-  const state = workingState({ core, agent });
-  await core.close();
-  return state;
+  return cachedWorkingState(agent, { paths, settings, log, clock: Date.now, cache: stateCache(paths) });
 }

@@ -17,7 +17,7 @@ export interface Copy {
   text: string;
 }
 
-const COPIES: StateTable<Copy> = {
+export const COPIES: StateTable<Copy> = {
   name: "major-copies",
   version: 1,
   hasShape: ({ ledger, key, text }) =>

@@ -18,11 +18,13 @@ export interface Identity {
 /**
  * An agent's own entries, which are the only ones that may reach its context. An agent that was given a name owns what is
  * recorded under that name. Any other is a repository, and owns what was recorded there. Neither owns what another
- * machine pushed. Keep the function that this returns: what is counted for a scope is cached by its identity.
+ * machine pushed. Keep the function that this returns: what is counted for a scope is cached by its identity. It
+ * notes in `folders` each answer of `isInRepository` that it went by.
  */
-export function ownedBy(agent: Identity): (origin: Author) => boolean {
+export function ownedBy(agent: Identity, folders = new Map<string, boolean>()): (origin: Author) => boolean {
   const name = mask(agent.name);
-  const isOwn = agent.isNamed || !agent.repo ? (origin: Author) => origin.agent === name : recordedIn(agent.repo, name);
+  const isOwn =
+    agent.isNamed || !agent.repo ? (origin: Author) => origin.agent === name : recordedIn(agent.repo, name, folders);
   return (origin) => {
     if (origin.pushedBy !== "") return false;
     // Every agent writes to our ledger and to the vents, so the names of those files stand for nobody.
@@ -35,14 +37,12 @@ export function ownedBy(agent: Identity): (origin: Author) => boolean {
 export const mayBeOwnedBy = ({ name }: Identity, { agent, workspace, isAnonymous }: Author): boolean =>
   agent === name || isAnonymous || workspace !== "" || agent.includes("[");
 
-function recordedIn(repo: string, name: string): (origin: Author) => boolean {
+function recordedIn(repo: string, name: string, folders: Map<string, boolean>): (origin: Author) => boolean {
   const maskedRepo = mask(repo);
-  const verdicts = new Map<string, boolean>();
   const isInside = (folder: string) => {
-    // A deleted folder may have been a repository of its own, so the one around it can't claim it.
-    if (!verdicts.has(folder))
-      verdicts.set(folder, folder === maskedRepo || (isHere(folder) && repositoryOf(folder).id === repo));
-    return verdicts.get(folder) as boolean;
+    if (folder === maskedRepo) return true;
+    if (!folders.has(folder)) folders.set(folder, isInRepository(folder, repo));
+    return folders.get(folder) as boolean;
   };
   return ({ agent, repo: given, workspace, sentBy, isAnonymous, ledger }) => {
     if (given) return agent === name && given === maskedRepo;
@@ -54,5 +54,9 @@ function recordedIn(repo: string, name: string): (origin: Author) => boolean {
   };
 }
 
-/** A relative path would be found from wherever the reader happens to stand. */
-const isHere = (folder: string) => isAbsolute(folder) && existsSync(folder);
+/**
+ * A relative path would be found from wherever the reader happens to stand. A deleted folder may have been a repository of
+ * its own, so the one around it can't claim it.
+ */
+export const isInRepository = (folder: string, repo: string | undefined): boolean =>
+  isAbsolute(folder) && existsSync(folder) && repositoryOf(folder).id === repo;

@@ -55,11 +55,13 @@ async function readTable<T, Kept>(table: StateTable<T>, path: string, keep: (val
 
 const whole = <T>(value: T) => value;
 
+export const tablePath = (folder: string, name: string): string => join(folder, `${name}.jsonl`);
+
 /** The tables of a state folder. */
 export function fileRecords(folder: string): Pick<State, "readRecords" | "writeRecords"> {
   const cache = new WeakMap<object, { version: string; table: Records<unknown> }>();
   const damagedPaths = new Set<string>();
-  const pathOf = (name: string) => join(folder, `${name}.jsonl`);
+  const pathOf = (name: string) => tablePath(folder, name);
 
   async function append<T>(table: StateTable<T>, path: string, text: string): Promise<void> {
     const file = await promises.open(path, "a+", 0o600);

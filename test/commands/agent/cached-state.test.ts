@@ -1,0 +1,165 @@
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { openChat } from "../../../bin/open-chat.ts";
+import { cachedWorkingState } from "../../../commands/agent/cached-state.ts";
+import { workingState } from "../../../commands/agent/working-state.ts";
+import { idOfReport } from "../../../src/answers/match.ts";
+import { agentFrom } from "../../../src/capture/agent.ts";
+import { readConfig } from "../../../src/config/live.ts";
+import { Core } from "../../../src/core.ts";
+import { fileCache } from "../../../src/state/cache.ts";
+import { HOUR } from "../../../src/text/time.ts";
+import { memoryLog, OPERATOR } from "../../support/core.ts";
+import { line, makeHome, put } from "../../support/home.ts";
+
+const SUMMARIES = ["docker refuses", "the proxy drops uploads", "timed out after 30s", "timed out after 45s"];
+const major = (summary, fields) => line(summary, { severity: "major", ...fields });
+
+/** Two repositories of one name and a named agent, on a clock by which every file is old enough to be trusted. */
+function rig({ ahead = HOUR } = {}) {
+  const home = makeHome();
+  const repos = ["a/app", "b/app"].map((path) => home.path(path));
+  for (const repo of repos) mkdirSync(`${repo}/.git`, { recursive: true });
+  mkdirSync(`${repos[0]}/sub`);
+  const agents = [
+    ...repos.map((repo) => agentFrom(home.env, repo)),
+    agentFrom({ ...home.env, FRICTION_AGENT: "kit" }, home.dir),
+  ];
+  const configure = (friction = {}) =>
+    home.configure({ friction, ledgers: [{ path: home.path("agents/*/friction.jsonl") }, { path: repos[0] }] });
+  configure();
+  const time = { ahead };
+  const clock = () => Date.now() + time.ahead;
+  const log = memoryLog();
+  const cache = fileCache(home.path("cache"), "build", 10);
+  async function withCore(work) {
+    const core = await Core.open({ paths: home.paths, log, clock });
+    try {
+      return await work(core);
+    } finally {
+      await core.close();
+    }
+  }
+  return {
+    home,
+    repos,
+    agents,
+    time,
+    log,
+    configure,
+    withCore,
+    say: (text) => withCore((core) => openChat(core, home.env).answer(text, OPERATOR, { confirmed: true })),
+    cached: async (agent) =>
+      cachedWorkingState(agent, { paths: home.paths, settings: await readConfig(home.paths), log, clock, cache }),
+  };
+}
+
+const idOf = (at) => idOfReport({ summary: SUMMARIES[at] });
+
+const CHANGES = {
+  record: ({ home, agents }, at) => {
+    const { name, repo } = agents[at % 3];
+    home.append(major(SUMMARIES[at], { agent: name, repo }));
+  },
+  "record in a ledger of its own": ({ home }, at) => put(home.path("agents/kit/friction.jsonl"), major(SUMMARIES[at])),
+  "delete that ledger": ({ home }) => rmSync(home.path("agents"), { recursive: true, force: true }),
+  "edit, keeping the size": ({ home }) =>
+    put(
+      home.ledger,
+      readFileSync(home.ledger, "utf8").replace(/major|minor/, (word) => (word === "major" ? "minor" : "major")),
+    ),
+  "write in a followed log": ({ repos }, at) =>
+    appendFileSync(
+      `${repos[0]}/.papercuts.jsonl`,
+      `${JSON.stringify({ kind: "cut", id: `pc_${at}`, ts: "2026-03-01T10:00:00Z", text: SUMMARIES[at], severity: "major" })}\n`,
+    ),
+  "make a folder a repository": ({ repos }) => mkdirSync(`${repos[0]}/sub/.git`, { recursive: true }),
+  configure: ({ configure }, at) => configure({ working_state_limit: at + 1 }),
+  resolve: ({ say }, at) => say(`resolve ${idOf(at)}`),
+  mute: ({ say }, at) => say(`mute ${idOf(at)} for:2h`),
+  "let a mute end": ({ time }) => {
+    time.ahead += 3 * HOUR;
+  },
+  hint: ({ say }, at) => say(`hint ${idOf(at)} Try the other way`),
+  merge: ({ say }, at) => say(`merge ${idOf(at)} ${idOf((at + 1) % 4)}`),
+  undo: ({ say }) => say("undo"),
+};
+
+async function agreesAfter(steps) {
+  const world = rig();
+  const { home, repos, agents, cached, withCore } = world;
+  home.append(
+    ...SUMMARIES.map((summary, at) => major(summary, { agent: agents[at % 3].name, repo: agents[at % 3].repo })),
+    major("recorded in a folder", { workspace: `${repos[0]}/sub` }),
+  );
+  const seen = [];
+  for (const [change, at] of [[], ...steps]) {
+    await CHANGES[change]?.(world, at);
+    const changedAt = Date.now();
+    // Before any other process has read the change, and then again from the cache.
+    const first = [];
+    for (const agent of agents) first.push(await cached(agent));
+    const fresh = await withCore((core) => agents.map((agent) => workingState({ core, agent })));
+    expect(first).toEqual(fresh);
+    for (const [place, agent] of agents.entries()) expect(await cached(agent)).toEqual(fresh[place]);
+    seen.push(JSON.stringify(fresh));
+    // The clock here is ahead, so it is this wait that gives the next change a file time of its own.
+    await vi.waitUntil(() => Date.now() > changedAt + 10, { interval: 2 });
+  }
+  return seen;
+}
+
+test("every kind of change reaches the next answer", async () => {
+  const seen = await agreesAfter([
+    ["record", 3],
+    ["record in a ledger of its own", 0],
+    ["delete that ledger"],
+    ["write in a followed log", 1],
+    ["make a folder a repository"],
+    ["mute", 1],
+    ["let a mute end"],
+    ["hint", 1],
+    ["merge", 0],
+    ["undo"],
+    ["edit, keeping the size"],
+    ["configure", 0],
+    ["resolve", 1],
+  ]);
+  expect(seen.filter((state, at) => state === seen[at - 1])).toEqual([]);
+});
+
+test("after any changes, a cached working state is the one that a fresh reading gives", async () => {
+  const step = fc.tuple(fc.constantFrom(...Object.keys(CHANGES)), fc.nat(3));
+  const property = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 8 }), async (steps) => {
+    await agreesAfter(steps);
+  });
+  await fc.assert(property, { seed: 19, numRuns: 8 });
+});
+
+test("a second prompt reads no ledger, and the cache holds only the agent's own masked text", async () => {
+  const { home, agents, cached } = rig();
+  home.append(major("login failed with password=correcthorse", { agent: "kit" }), major("another's", { agent: "ann" }));
+  const { block } = await cached(agents[2]);
+  expect(block).toContain("login failed");
+  const file = home.path("cache", readdirSync(home.path("cache"))[0]);
+  expect(readFileSync(file, "utf8")).not.toMatch(/correcthorse|another's/);
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+
+  const open = vi.spyOn(Core, "open");
+  expect((await cached(agents[2])).block).toBe(block);
+  expect(open).not.toHaveBeenCalled();
+  open.mockRestore();
+});
+
+test("nothing is kept from a ledger that was only just written, or one that can't be read", async () => {
+  const { home, agents, cached, time, log } = rig({ ahead: -HOUR });
+  home.append(major("docker refuses", { agent: "kit" }));
+  await cached(agents[2]);
+  time.ahead = HOUR;
+  mkdirSync(home.path("agents/ann/friction.jsonl"), { recursive: true });
+  await cached(agents[2]);
+  await cached(agents[2]);
+  expect(log.lines.filter((text) => text.includes("can't be read"))).toHaveLength(2);
+  expect(readdirSync(home.dir)).not.toContain("cache");
+});
