@@ -56,7 +56,10 @@ const ABOUT_A_SECRET = new RegExp(
 function isOtherWord(name: string, before: string, after: string): boolean {
   if (/^pass$/i.test(name)) {
     if (/^\W{1,4}\d{1,3}\b/.test(after)) return true;
-    return !/^ ?=/.test(after) && !(name !== "PASS" && /(?:^|[,{\n"'/])\s*$/.test(before) && /^\\?["']?:/.test(after));
+    return (
+      !/^ ?=/.test(after) &&
+      !(name !== "PASS" && /(?:^|[,{\n"'/]|\buser(?:name)?: ?\S+)\s*$/.test(before) && /^\\?["']?:/.test(after))
+    );
   }
   if (/^(?:OLD)?PWD$/.test(name)) return !before.endsWith(";");
   if (/^token$/i.test(name)) return /(?:unexpected|syntax|illegal) $/i.test(before);

@@ -106,7 +106,10 @@ const ADDRESSES: Shape[] = [
     pattern:
       /:(?<=(?<![\w/.:-])(?!mailto|npm|jsr|docker)\w[\w.-]{0,64}:)(?<secret>[^\s"'/:][^\s"':]{0,100})@(?!sha\d)(?=(?:tcp|unix)\(|\(|[a-z][\w.-]{0,100}(?::\d|\/)|\d+\.\d+\.\d+\.\d)/g,
   },
-  { example: "sqlplus app/§@prod", pattern: /(?:sqlplus (?:-\w )?|:thin:)\w{1,64}\/(?<secret>[^\s@]{1,100})/g },
+  {
+    example: "sqlplus app/§@prod",
+    pattern: /(?:sqlplus (?:-\w )?|:thin:)\w{1,64}\/(?<secret>\S{1,100}(?=@)|[^\s@]{1,100})/g,
+  },
   {
     example: "https://hooks.slack.com/services/§",
     pattern:
@@ -124,7 +127,11 @@ const COMMANDS: Shape[] = [
     "login(?<=(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf) login)",
     /-p[ =]/,
   ),
-  option("mongosh -u me -p § db", "mongo(?:sh|dump|restore|export|import)?", /-p (?!-|[\d.]{1,15}:\d)/),
+  option(
+    "mongosh -u me -p § db",
+    "mongo(?:sh|dump|restore|export|import)?|cqlsh|useradd|usermod",
+    /-p (?!-|[\d.]{1,15}:\d)/,
+  ),
   option("redis-cli -a § ping", "(?:redis|valkey)-cli", /-a /),
   option("sqlcmd -U sa -P §", "sqlcmd|mosquitto_[ps]ub|ipmitool|(?:un)?zip(?= -)", /-P ?/),
   option("ldapsearch -D cn=me -w §", "ldap(?:search|add|modify|delete|passwd|whoami)", /-w /),
@@ -200,7 +207,7 @@ const WITH_A_NAME: Shape[] = [
   {
     example: "tried § as the password",
     pattern:
-      /(?: (?:as|is|was|for) (?:the|my|a|our)(?: \w{1,20})? (?:password|passphrase|token|API key)\b)(?<=(?<![^\s"'`])(?<secret>[^\s"'`]{6,100})["'`]? \w{2,3} (?:the|my|a|our) [\w ]{1,32})/g,
+      /(?: (?:as|is|was|for|into) (?:the|my|a|our)(?: \w{1,20})? (?:password|passphrase|token|API key)\b)(?<=(?<![^\s"'`])(?<secret>[^\s"'`]{6,100})["'`]? \w{2,4} (?:the|my|a|our) [\w ]{1,32})/g,
     when: (value) => TESTS.noName(value) && !isCommitHash(value.text),
   },
   {
@@ -232,7 +239,14 @@ const OTHERS: Shape[] = [
     pattern: /\bcookie\\?["']?: ?\\?["']?[\w.-]{1,64}=(?<secret>(?:[^\n"'\\]|\\[^"nrt]){1,8192})/gi,
   },
   { example: "sent bearer §", pattern: /bearer {1,9}(?=[\w.~+/-]{0,64}\d|[\w.~+/-]{20})(?<secret>[\w.~+/=-]{6,})/gi },
-  { example: "vault login §", pattern: /\b(?:vault login |login: \S{1,64} \/ )/g, when: TESTS.noName },
+  { example: "vault login §", pattern: /\bvault login /g, when: TESTS.noName },
+  {
+    example: "the login is admin / §",
+    // Without spaces, a slash is more often a path's.
+    pattern:
+      /(?:creds|credentials|auth(?:enticated)?|\blog(?:ged )?in)(?:[:=] ?|(?:(?: [a-z]{1,12}){0,2}? (?:is|are|was|were|with|using|as))? )`?[\w.@-]{1,64}(?::| \/ |(?<=cred\w{1,8}\W{1,2}\w{1,64}|admin|root)\/)/gi,
+    when: TESTS.noName,
+  },
   {
     example: "echo § | docker login --password-stdin",
     pattern: new RegExp(
@@ -265,5 +279,8 @@ export const SHAPES: [keyword: RegExp, shapes: Shape[]][] = [
   [/@|\.(?:com|org)\/|:[56*]/, ADDRESSES],
   [/[ \n]-|rabbitmqctl|wpa_|-Secure/, COMMANDS],
   [NAME_KEYWORD, WITH_A_NAME],
-  [/[Cc]ookie|COOKIE|[Bb]earer|BEARER|login|echo |printf |<<|[A-Z]=|net user|secrets? set|getConn/, OTHERS],
+  [
+    /[Cc]ookie|COOKIE|[Bb]earer|BEARER|[Cc]red|CRED|[Aa]uth|AUTH|[Ll]og(?:ged )?in|LOGIN|echo |printf |<<|[A-Z]=|net user|secrets? set|getConn/,
+    OTHERS,
+  ],
 ];

@@ -36,8 +36,9 @@ const EQUALS = raw`(?:=>|[!=]==?|(?:[:?+]|\|\||\?\?)?=|<-)`;
 const COLON = raw`(?: \(\w{1,20}\))?${SPACE}[:：＝](?:\*{1,2}|</\w{1,6}>)?${SPACE}`;
 const OPENS = raw`(?=[bru]?${QUOTE}|[“‘«「]|&quot;)`;
 /** A list, or a call that only wraps a literal, such as `SecretStr(`. */
-const WRAPPER = raw`(?:\[\s{0,40}|(?:new )?(?:Secret\w{0,8}(?:::new|::from)?|String(?:::from)?|Some|Buffer\.from|\[\]byte)\(|@)?`;
-const IS = raw`(?:is|was|are|be|to|as|of|now|still|set|just|ist|lautet|est|es|è|é|это|provided|[-=]>|[—–→-])`;
+const WRAPPER = raw`(?:\[\s{0,40}|(?:new )?(?:Sec(?:ret|ure)\w{0,8}(?:::new|::from)?|String(?:::from)?|Some|Buffer\.from|\[\]byte)\(|@)?`;
+const IS = raw`(?:is|was|are|be|been|has|should|must|to|as|of|now|still|just|actually|(?:re)?set|changed|rotated|updated|tried|ist|lautet|est|es|è|é|это|provided|[-=]>|[—–→-])`;
+const WHOSE = raw` (?:for|of|on|to|in|from|I|we|you|that)(?: [^\s,;]{1,40}){1,5}?`;
 
 const STARTS_LINE = /(?:^|\n|\\n)[ \t>*#-]*(?:export )?$/;
 const ENDS_LINE = /^,?(?:[ \t]*(?:$|[\r\n]|\\[rn])| +#|")/;
@@ -122,8 +123,13 @@ export const SYNTAXES: Syntax[] = [
   },
   {
     example: "the password is §.",
-    between: raw`(?<=word|phrase|code|wort)${CLOSE} (?:is|was|ist):? `,
+    between: raw`(?<=word|WORD|phrase|code|wort)${CLOSE}(?:${WHOSE})? (?:is|was|ist):? `,
     after: ENDS_CLAUSE,
+    trust: "fair",
+  },
+  {
+    example: 'logged in with password "§"',
+    between: raw`(?<=[Pp]assword|PASSWORD|phrase)(?:(?: ${IS}){1,4} (?=${QUOTE})| (?=\\?["']))`,
     trust: "fair",
   },
   {
@@ -138,21 +144,16 @@ export const SYNTAXES: Syntax[] = [
     trust: "least",
   },
   {
-    example: "with credentials admin:§",
-    between: raw`(?<=creds|credentials|auth)[:=]? ?[\w.@-]{1,64}(?::| ?/ ?)`,
-    trust: "slight",
-  },
-  {
     example: "| password | § |",
     between: raw`${CLOSE}${SPACE}(?:[|│]|<td>|\.{3,40})${SPACE}`,
     after: /^[`*]* *(?:[|│<\r\n]|$)/,
     trust: "slight",
   },
-  { example: "changed the password to § today", between: `${CLOSE}(?:(?: ${IS}){1,3}|['’]s| API):? `, trust: "slight" },
+  { example: "changed the password to § today", between: `${CLOSE}(?:(?: ${IS}){1,4}|['’]s| API):? `, trust: "slight" },
   { example: "the token `§` is rejected", between: raw`${CLOSE},?[ \t\u00a0]{1,40}[(*]{0,2}`, trust: "least" },
   {
     example: "the password for staging is §",
-    between: raw`${CLOSE} (?:for|of|on|to|in|from|I|we|you|that)(?: [^\s,;]{1,40}){1,5}?(?: is| was|:) `,
+    between: raw`${CLOSE}${WHOSE}(?: is| was|:) `,
     trust: "least",
   },
 ];

@@ -80,7 +80,7 @@ const TECHNICAL = [
   /^(?:[~.]{0,2}\/|[A-Z]:\\|[a-z]+:\/\/|--?[a-z]|[#@][\w-]+(?:$|\/))|^[\w./@-]+\.[a-z]{1,5}(?::\d+)*$/,
   /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?:$|=)|^[a-z_.-]+=[\w.-]{0,12}$/i,
   /^[v~^<>=]{0,2}\d[\d.,:/TZ-]*(?:[a-zA-Z%]{1,4}|-[a-z-]+)?$/,
-  /^(?:o?auth|sha|md|base|utf|aes|rsa|[ehrp]s|ed|x|p|pkcs|argon|pbkdf|fido|tls|ssl|https?|ipv|u?int|gpt|python|node|win|arm|es|e|ts)-?v?\d[\d.]*(?:id|url|-[a-z\d-]+)?$|^1password$/i,
+  /^(?:o?auth|sha|md|base|utf|aes|rsa|[ehrp]s|ed|x|p|pkcs|argon|pbkdf|fido|tls|ssl|https?|ipv|u?int|gpt|python|node|win|arm|es|e|ts)-?v?\d[\d.]*(?:id|url|-[a-z\d-]+)?$|^(?:1password|[bs]crypt)$/i,
 ];
 
 /** The runs of a text that could be parts of a name: words, capitals and numbers. */

@@ -7,6 +7,12 @@ const lines = (text: TemplateStringsArray) =>
 
 /** The syntax leaves no doubt, so even a plain word is masked. ⏎ is a line end, ´ a backtick and ＄ a dollar. */
 export const ANY_VALUE = lines`
+logged in as admin with password "§"
+DB_PASSWORD is set to ´§´ in .env
+the password for user postgres is §
+user: admin pass: §
+Password = new SecureString("§")
+cqlsh -u cassandra -p §
 PASS=§
 PASS=§ ./deploy.sh
 export DB_PW=§
@@ -147,6 +153,13 @@ cat <<EOF | docker login --password-stdin⏎§⏎EOF
 
 /** The syntax is also that of prose, so the secret must be no word. */
 export const NO_WORD = lines`
+The staging password was changed to § yesterday
+the root password has been rotated to §
+the password should be § according to the README
+credentials are admin / §
+ssh login works with root / § only
+authenticated using admin:§ and got 403
+typed § into the password field
 the token ´§´ is rejected
 the token § is rejected
 my API key is §
@@ -161,7 +174,6 @@ token -> §
 | ´API_TOKEN´ | ´§´ | prod |
 | user | password |⏎| --- | --- |⏎| app | § |
 user,password⏎app,§
-logged in with credentials admin:§
 login: admin / §
 APP_KEY=§
 ENCRYPTION_KEY: §
@@ -198,6 +210,14 @@ GET /a?session=§&b=1
 `;
 
 export const ORDINARY = lines`
+the password for staging is stored in Vault
+the password for user postgres is unknown.
+the password has been changed to match
+the password of each user is bcrypt.
+password ´minLength´ is ignored
+credentials are in ~/.aws/credentials
+login is at localhost:3000
+auth fails with src/main2x
 eos_token=</s>
 pad_token="<|endoftext|>" and mask_token=[MASK]
 tokenized=yes
