@@ -23,10 +23,10 @@ const writes = wordIn(`write edit replace patch insert append create update save
   type fill input paste press key keyboard form comment reply`);
 /** Such fields are kept in any call. */
 const locates = wordIn(`path file filename dir directory cwd workdir url selector ref element id name repo owner branch
-  channel action method mode type`);
+  channel method mode type`);
 /** Such fields are kept in no call. In a call that writes, only those that locate are. */
 const holdsContents = wordIn(`content text value body data payload input stdin string str char keys old new replace
-  replacement edit patch diff message prompt source html field`);
+  replacement edit patch diff message prompt source html field action task instruction`);
 const isCommand = wordIn("command cmd script");
 const isCode = wordIn("code function expression sql statement");
 
@@ -49,7 +49,9 @@ export function callShape({ tool, args }: ToolCall): CallShape {
     if (/password|secret|bare/.test(strengthOf(name, '"', '":"') ?? "")) return omit(text) && MASK;
     const isOneLine = !text.includes("\n");
     if (isOneLine && locates(name.split(/[_-]|(?<=[a-z])(?=[A-Z])/).at(-1) as string)) return text;
-    if (isCommand(name) && (!isWriting || /^\w{1,20}$/.test(text))) return commandShape(text, omit);
+    // One word says what was done. A browser agent's action is a sentence, which may say what to type.
+    if ((isCommand(name) || name === "action") && /^\w{1,20}$/.test(text)) return text;
+    if (isCommand(name) && !isWriting) return commandShape(text, omit);
     if (isWriting) return omit(text);
     if (isCode(name) || (/^(?:python|exec)$/.test(tool) && !inContents)) return codeShape(text, omit);
     return inContents || !isOneLine ? omit(text) : text;

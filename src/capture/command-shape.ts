@@ -8,6 +8,8 @@ type IsContents = (word: string, previous: string) => boolean;
 const isOption = (word: string) => /^--?[A-Za-z][\w.-]{0,20}$/.test(word);
 const isPath = (word: string) => /^["']?(?![sy]\/)[\w./~$*{}-]+["']?$/.test(word);
 const isLineRange = (word: string) => /^["']?[\d,$;p]+["']?$/.test(word);
+/** The word after a program's name, which says what it is to do. */
+const isVerb = (word: string, previous: string) => /^[a-z]+$/i.test(word) && /(?:adb|browser|cli)$/.test(previous);
 const givenTo =
   (option: RegExp): IsContents =>
   (word, previous) =>
@@ -17,7 +19,11 @@ const givenTo =
 const PROGRAMS: [name: RegExp, isContents: IsContents][] = [
   [/^(?:echo|printf|print|yes|Write-Output)$/, (word) => !/^-[neE]{1,3}$/.test(word)],
   [/^(?:send-keys|xdotool|ydotool|wtype|osascript|sd|Set-Content|Add-Content|apply_patch)$/, (word) => !isOption(word)],
-  [/^(?:g?sed|g?awk|perl|yq)$/, (word) => !isOption(word) && !isPath(word) && !isLineRange(word)],
+  [
+    /^(?:adb|agent-browser|playwright-cli|(?:redis|valkey)-cli)$/,
+    (word, previous) => !isOption(word) && !isVerb(word, previous),
+  ],
+  [/^(?:g?sed|g?awk|perl|[jy]q)$/, (word) => !isOption(word) && !isPath(word) && !isLineRange(word)],
   [
     /^(?:python[\d.]*|node|bun|deno|ruby|php|psql|mysql|pwsh|powershell)$/,
     givenTo(/^(?:-[cer]|--eval|eval|-Command)$/),
@@ -32,6 +38,19 @@ const TOKEN =
 const HEREDOC = /(?<!<)<<(?!<)[^\n]{0,500}\n/;
 
 export function commandShape(line: string, omit: OmitContents): string {
+  const written = new Set<string>();
+  const shape = lineShape(line, (contents) => {
+    for (const [, name] of contents.matchAll(/\$\{?(\w+)/g)) written.add(name as string);
+    return omit(contents);
+  });
+  // In `V=…; echo $V > f`, the contents are the variable's.
+  return shape.replace(TOKEN, (word) => {
+    const [start, name = ""] = /^(\w+)=/.exec(word) ?? [""];
+    return written.has(name) ? start + omit(word.slice(start.length).replace(/^["']|["']$/g, "")) : word;
+  });
+}
+
+function lineShape(line: string, omit: OmitContents): string {
   const heredoc = HEREDOC.exec(line);
   if (!heredoc) return wordsShape(line, omit);
   // What follows a heredoc goes with it, which spares us finding its end.

@@ -25,6 +25,7 @@ test.each([
   "curl -s -d § https://x.test/a",
   "git commit -m § --no-verify",
   "tmux send-keys §",
+  "playwright-cli type §",
 ])("the command %j is kept without its contents", (form) => {
   const contents = form.includes("sed") ? `s/a/${X}/` : X;
   expect(JSON.parse(detailOf("Bash", { command: form.replace("§", contents) })).command).toBe(
@@ -35,6 +36,11 @@ test.each([
 test.each(
   [
     `x=$(echo ${X} > a)`,
+    `export V='${X}' && echo "$V" > a`,
+    `jq '.a = "${X}"' a.json > b.json`,
+    `adb shell input text ${X}`,
+    `agent-browser fill @e1 ${X}`,
+    `redis-cli set greeting ${X}`,
     `echo $(cat a | head) ${X} > b`,
     `echo "never closed ${X}`,
     `echo 'one\n${X}' > a`,
@@ -111,4 +117,10 @@ test("arguments of any size, depth or kind give a short detail that is JSON", ()
     fc.property(argumentsOf, (args) => void JSON.parse(detailOf("Bash", args))),
     { seed: 5, numRuns: 500 },
   );
+});
+
+test("a browser agent's instruction is not kept, but an action of one word is", () => {
+  expect(detailOf("mcp__web__act", { action: `type ${X} into the field` })).not.toContain(X);
+  expect(detailOf("mcp__web__browse", { task: `log in with ${X}` })).not.toContain(X);
+  expect(JSON.parse(detailOf("computer", { action: "type", text: X }))).toMatchObject({ action: "type" });
 });
