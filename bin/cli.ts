@@ -60,12 +60,13 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
       .description(about)
       .usage(`${usage} [options]`.trim())
       .argument("[words...]")
+      .option("--own", "as this folder's agent, on its own entries")
       .action(
-        act(async (invocation, words: string[]) => {
+        act(async (invocation, words: string[], flags: VerbFlags) => {
           const topic = name === "help" && program.commands.find((command) => command.name() === words[0]);
           // The chat's help knows only the verbs.
           if (topic && !COMMANDS.some((verb) => verb.name === topic.name())) topic.help();
-          return runVerb(invocation, sentence([name, ...words]), program.opts<VerbFlags>());
+          return runVerb(invocation, sentence([name, ...words]), { ...program.opts(), ...flags });
         }),
       );
   }

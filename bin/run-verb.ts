@@ -10,6 +10,7 @@ import { openCore } from "./open-core.ts";
 import { plainLog } from "./plain-log.ts";
 
 export interface VerbFlags {
+  own?: boolean;
   yes?: boolean;
   json?: boolean;
   limit?: number;
@@ -25,7 +26,7 @@ export async function runVerb(invocation: Invocation, typed: string, flags: Verb
     const chat = openChat(core, env);
     const options = { prefix: "friction", verbsOnly: true, confirmed: yes, json, limit };
     const ask = async (text: string) => {
-      const reply = await chat.answer(text, localCaller(env), options);
+      const reply = await chat.answer(text, localCaller(env, flags.own), options);
       if (json) printJson(reply, env);
       else print(reply, reply.outcome === "usage" || isError(reply) ? process.stderr : process.stdout, env, flags);
       return reply;

@@ -2,6 +2,7 @@ import { resolveAs } from "../src/answers/decide.ts";
 import { matchForm } from "../src/backlog/match.ts";
 import { isOpen, newStamp, type Selection, select } from "../src/backlog/triage.ts";
 import { type Action, actions, type Reply, reply, rows, text, warning } from "../src/reply.ts";
+import { mask } from "../src/text/secrets.ts";
 import { nearestWord } from "../src/text/typo.ts";
 import { signatureOf } from "./callers.ts";
 import { anything, type Command, type Context } from "./command.ts";
@@ -53,7 +54,7 @@ async function resolveTheme(
     const kept = without(open, leftOut);
     selection = select(target.view, kept, isOpen);
     if (!context.confirmed) {
-      const commandWith = (options: string) => `resolve ${named}${options}${reason && ` reason:${reason}`}`;
+      const commandWith = (options: string) => `resolve ${named}${options}${reason && ` reason:${mask(reason)}`}`;
       const listing = choosingBlocks({ kept, leftOut, page: pageNumber(page) }, commandWith, context);
       const command = commandWith(exceptOption(leftOut, context));
       return previewReply(

@@ -1,4 +1,4 @@
-import { agentLabelsOf } from "../src/backlog/list.ts";
+import { agentsOf } from "../src/backlog/list.ts";
 import { nameOf } from "../src/backlog/people.ts";
 import type { Resolution, Signal } from "../src/backlog/signal.ts";
 import type { Block, CommandAction, Row } from "../src/reply.ts";
@@ -25,7 +25,7 @@ function whenAndWho({ time, by }: Resolution, now: number): string {
 
 /** A signal as a row with no button. */
 export function plainRow(signal: Signal, { core, view, now }: Context): Row {
-  const agents = agentLabelsOf(signal, view).map(({ name }) => clip(name, 40));
+  const agents = agentsOf(signal).map(({ name }) => clip(name, 40));
   const notes = [someOf(agents, 3), ago(signal.lastSeen, now)];
   const merged = core.merges.setOf(signal.subject);
   const together = merged.length > 1 ? view.of(merged).length : 1;

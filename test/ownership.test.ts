@@ -164,6 +164,49 @@ describe("an agent in clientB/app", () => {
   });
 });
 
+describe("of two repositories with one name", () => {
+  function clients() {
+    const home = makeHome();
+    const [a, b] = ["clientA/app", "clientB/app"].map((path) => newRepository(home.path(path)));
+    return { home, a, b, from: (repo, summary) => line(summary, { agent: "app", repo }) };
+  }
+
+  test("one's resolve does not make the other's first report a regression", async () => {
+    const { home, a, b } = clients();
+    const [ofA, ofB] = [await library(home, { cwd: a }), await library(home, { cwd: b })];
+    await ofA.record({ summary: "slow tests" });
+    await ofA.resolve({ summary: "slow tests" });
+    for (const agent of [ofB, ofA]) await agent.record({ summary: "slow tests" });
+    expect((await ofB.review()).signals).toMatchObject([{ regressed: false, resolved_by: "" }]);
+    expect((await ofA.review()).signals).toMatchObject([{ regressed: true }]);
+  });
+
+  test("the merge that record suggests shows and counts as the agent's own", async () => {
+    const { home, a, b, from } = clients();
+    const fault = "deploy fails when the postgres port is in use";
+    home.append(...[1, 2, 3, 4].map(() => from(a, `FOREIGN ${fault}`)), from(b, fault));
+    const { stdout } = await friction(home, ["record", `again ${fault}`], { cwd: b });
+    const words = /run: friction (.*) <its id>/.exec(stdout)[1].split(" ");
+    const merged = await friction(home, [...words, signalId("harness", fault)], { cwd: b });
+    expect(merged.stdout).toContain("Merged 2 signals");
+    expect(stdout + merged.stdout).not.toContain("FOREIGN");
+    expect((await openProduct(home)).core.history.decisions).toMatchObject([{ type: "merge", byAgent: true }]);
+  });
+
+  test("themes tell them apart, also where the second comes later", async () => {
+    const { home, a, b, from } = clients();
+    home.append(from(a, "slow tests"), from(a, "no disk"));
+    const { say } = await openProduct(home);
+    const named = async () => {
+      const { themes } = (await say("themes", undefined, { json: true })).data;
+      return themes.map(({ agents }) => agents.map(({ name }) => name).join());
+    };
+    expect(await named()).toEqual(["app", "app"]);
+    home.append(from(b, "slow tests"));
+    expect(await named()).toEqual(["clientA/app,clientB/app", "clientA/app"]);
+  });
+});
+
 test("a repository and its worktrees are one agent, also once a worktree is deleted", async () => {
   const home = makeHome();
   const app = newRepository(home.path("app"));

@@ -1,12 +1,13 @@
 import { z } from "zod";
+import { shownText } from "../../src/backlog/signal.ts";
 import type { FleetSignal } from "../../src/fleet/member.ts";
+import { REPORT_LIMIT } from "../../src/ledger/entry.ts";
 import { toEntry } from "../../src/ledger/parse.ts";
-import { clip } from "../../src/text/clip.ts";
-import { mask } from "../../src/text/secrets.ts";
+import { maskedStart } from "../../src/text/secrets.ts";
 import { parseTime } from "../../src/text/time.ts";
 
 const count = z.int().min(1);
-const shown = z.string().transform((text) => clip(mask(text), 300));
+const shown = z.string().transform((text) => maskedStart(text, 300));
 
 /** Only `items` is sure to be there: members are of any age, and protoAgent has none of our fields. */
 export const page = z.object({
@@ -43,15 +44,15 @@ export function signalOf(item: unknown, member: string): FleetSignal | undefined
   }
   return {
     kind: entry.kind,
-    summary: mask(entry.summary),
+    summary: shownText(entry.summary),
     severity: entry.severity,
     count,
     firstSeen: parseTime(first_seen),
     lastSeen: parseTime(last_seen),
     source: entry.source,
-    tool: mask(entry.tool),
-    suggest: mask(entry.suggest),
-    detail: mask(entry.detail),
+    tool: shownText(entry.tool),
+    suggest: shownText(entry.suggest),
+    detail: maskedStart(entry.detail, REPORT_LIMIT),
     owners,
     agents,
   };

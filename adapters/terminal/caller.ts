@@ -4,9 +4,9 @@ import { ownedBy } from "../../src/backlog/ownership.ts";
 import { agentFrom, givenName } from "../../src/capture/agent.ts";
 import { localZone } from "../../src/text/zone.ts";
 
-/** Whoever runs the command: an agent if `FRICTION_AGENT` says so, else the person logged in. */
-export function localCaller(env: NodeJS.ProcessEnv): Caller {
-  const agent = givenName(env);
+/** Whoever runs the command: an agent if `FRICTION_AGENT` or `isAgent` says so, else the person logged in. */
+export function localCaller(env: NodeJS.ProcessEnv, isAgent = false): Caller {
+  const agent = isAgent ? agentFrom(env, process.cwd()).name : givenName(env);
   if (agent)
     return {
       platform: "agent",

@@ -20,7 +20,7 @@ export function knownText(opening: string, { id, similar, hints }: Known, { with
   });
   const how = withTools
     ? `call merge_friction(id: "${id}", same_as: its id); same_as: null says that yours is new`
-    : `run: friction merge ${id} <its id>`;
+    : `run: friction merge --own ${id} <its id>`;
   const near =
     rows.length > 0 ? ["You have reported something like it:", ...rows, `If one has the same cause, ${how}.`] : [];
   return [opening, ...hints, ...near].join("\n");

@@ -2,8 +2,8 @@ import type { BacklogChange } from "../backlog/backlog.ts";
 import type { Occurrence, Subject } from "../backlog/signal.ts";
 import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
-import { DETAIL_LIMIT, type Entry, SUMMARY_LIMIT } from "../ledger/entry.ts";
-import { clip, clipCodePoints } from "../text/clip.ts";
+import { DETAIL_LIMIT, type Entry } from "../ledger/entry.ts";
+import { clip } from "../text/clip.ts";
 import { maskedStart } from "../text/secrets.ts";
 import { type Dedup, mayBeMajor } from "./dedup.ts";
 import type { DestinationQueue } from "./queue.ts";
@@ -111,7 +111,7 @@ function contentOf({ settings, backlog }: Core, { occurrence, entry }: Pick<Arri
   return {
     id: subject.id,
     kind: subject.kind,
-    summary: clipCodePoints(subject.summary, 5 * SUMMARY_LIMIT),
+    summary: subject.summary,
     owner: origin.owner,
     source: origin.source,
     agent: clip(origin.agent, NAME_LIMIT),
@@ -119,9 +119,7 @@ function contentOf({ settings, backlog }: Core, { occurrence, entry }: Pick<Arri
     repo: clip(origin.repo || origin.workspace, 1024) || undefined,
     tags: origin.tags.length > 0 ? origin.tags.map((tag) => clip(tag, NAME_LIMIT)) : undefined,
     harness: clip(origin.harness, NAME_LIMIT) || undefined,
-    agentLabel: backlog.namesakes.isShared(origin.agent)
-      ? clip(backlog.namesakes.labelOf(origin), NAME_LIMIT)
-      : undefined,
+    agentLabel: origin.label === origin.agent ? undefined : clip(origin.label, NAME_LIMIT),
     entry: { ledger: origin.ledger.location, key },
     time,
     detail: settings.alerts.detail ? maskedStart(entry?.detail ?? "", DETAIL_LIMIT) : "",

@@ -93,8 +93,7 @@ export class Surges {
   }
 
   async #surgeOf(theme: Theme, view: View): Promise<Found | undefined> {
-    const { backlog, clock } = this.#core;
-    const now = clock();
+    const now = this.#core.clock();
     const since = now - HOUR;
     const recent: Occurrence[] = [];
     let [earlier, first] = [0, since - HOUR];
@@ -117,7 +116,7 @@ export class Surges {
       this.#isBackfill.set(occurrence, Boolean(entry.isBackfill));
     }
     const entries = recent.filter((entry) => !this.#isBackfill.get(entry)).sort((a, b) => a.time - b.time);
-    const agents = [...new Set(entries.map(({ origin }) => backlog.namesakes.labelOf(origin)))];
+    const agents = [...new Set(entries.map(({ origin }) => origin.label))];
     return entries.length >= fewest && agents.length >= FEWEST_AGENTS ? { theme, entries, agents, usual } : undefined;
   }
 

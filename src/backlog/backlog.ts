@@ -38,7 +38,7 @@ const FEW_ENTRIES = 100;
 /** Folds the changes of any number of ledgers into signals. Read it through a `View`. */
 export class Backlog {
   readonly signals = new Signals();
-  readonly namesakes = new Namesakes();
+  readonly #namesakes = new Namesakes();
   readonly overview = new LiveOverview();
   ledgers: readonly Ledger[] = [];
   /** The core sets it, since themes are built on the backlog. */
@@ -58,7 +58,7 @@ export class Backlog {
 
   /** Settles once all that the ledger holds is folded in, as `firstArrival`. */
   async follow(ledger: Ledger, firstArrival: Arrival = "history"): Promise<void> {
-    this.#followed.set(ledger, new Occurrences(ledger, this.#isMajorOwner, this.#clock, this.namesakes));
+    this.#followed.set(ledger, new Occurrences(ledger, this.#isMajorOwner, this.#clock, this.#namesakes));
     this.ledgers = [...this.#followed.keys()];
     let isFirst = true;
     await ledger.store.follow((change) => this.#fold(ledger, isFirst ? { ...change, arrival: firstArrival } : change));
@@ -163,6 +163,12 @@ export class Backlog {
       if (subject) stale.add(subject);
       occurrences.delete(key);
     }
+
+    const { outdated } = this.#namesakes;
+    for (const { subject, agents } of outdated.size > 0 ? this.signals.all.values() : []) {
+      if ([...agents.keys()].some((label) => outdated.has(label))) stale.add(subject);
+    }
+    outdated.clear();
 
     this.#recount(stale);
     for (const subject of stale) change.touched.add(subject);

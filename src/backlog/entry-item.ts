@@ -1,9 +1,9 @@
 import { type Entry, type Kind, REPORT_LIMIT, type Severity, type Source } from "../ledger/entry.ts";
 import { type PlaceOnLine, placeOnLine } from "../ledger/place.ts";
-import { mask, maskedStart } from "../text/secrets.ts";
+import { maskedStart } from "../text/secrets.ts";
 import { formatTime } from "../text/time.ts";
 import type { Backlog } from "./backlog.ts";
-import type { Occurrence } from "./signal.ts";
+import { type Occurrence, shownText } from "./signal.ts";
 
 /** An entry of either shape as it leaves the product: a friction line's fields, masked. Absent text is "". */
 export interface EntryItem extends PlaceOnLine {
@@ -34,7 +34,7 @@ export function entryItem(
 ): EntryItem {
   return {
     id: backlog.signals.shortId(subject.id),
-    entry_id: entry.id,
+    entry_id: shownText(entry.id),
     ts: formatTime(entry.time),
     kind: subject.kind,
     summary: subject.summary,
@@ -45,10 +45,10 @@ export function entryItem(
     suggest: origin.suggest,
     resolution_owner: origin.owner,
     agent: origin.agent,
-    ...placeOnLine(entry, mask),
-    resolved_at: resolution?.at ?? "",
+    ...placeOnLine(entry, shownText),
+    resolved_at: shownText(resolution?.at ?? ""),
     resolved_by: resolution?.by ?? "",
     resolved_reason: resolution?.reason ?? "",
-    issue_url: mask(entry.issueUrl),
+    issue_url: origin.issueUrl,
   };
 }

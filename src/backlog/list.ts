@@ -4,8 +4,7 @@ import { formatTime } from "../text/time.ts";
 import { type Filter, filterSignals } from "./filter.ts";
 import { nameOf } from "./people.ts";
 import { firstOf, type Sort } from "./rank.ts";
-import { listedDetail, type Origin, type Signal } from "./signal.ts";
-import { counted } from "./tally.ts";
+import { listedDetail, type Signal, shownText } from "./signal.ts";
 import type { Scope, View } from "./view.ts";
 
 export interface Range {
@@ -85,19 +84,6 @@ export function agentsOf(signal: Pick<Signal, "agents">): { name: string; count:
   return agents.sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
 }
 
-/** `agentsOf` as operators are shown them, with repositories of one name told apart. */
-export function agentLabelsOf(signal: Signal, { backlog: { namesakes } }: View): { name: string; count: number }[] {
-  if (![...signal.agents.keys()].some((name) => namesakes.isShared(name))) return agentsOf(signal);
-  const byOrigin = new Map<Origin, number>();
-  for (const { origin } of counted(signal)) byOrigin.set(origin, (byOrigin.get(origin) ?? 0) + 1);
-  const agents = new Map<string, number>();
-  for (const [origin, count] of byOrigin) {
-    const label = namesakes.labelOf(origin);
-    agents.set(label, (agents.get(label) ?? 0) + count);
-  }
-  return agentsOf({ agents });
-}
-
 export async function itemsOf(view: View, signals: readonly Signal[]): Promise<Item[]> {
   const items = signals.map(
     (signal): Item => ({
@@ -112,8 +98,9 @@ export async function itemsOf(view: View, signals: readonly Signal[]): Promise<I
       count: signal.count,
       first_seen: formatTime(signal.firstSeen),
       last_seen: formatTime(signal.lastSeen),
-      resolved_at: signal.open || !signal.resolution ? "" : formatTime(signal.resolution.time) || signal.resolution.at,
-      agents: agentLabelsOf(signal, view),
+      resolved_at:
+        signal.open || !signal.resolution ? "" : formatTime(signal.resolution.time) || shownText(signal.resolution.at),
+      agents: agentsOf(signal),
       owners: signal.owners.toSorted(),
       regressed: signal.regressed,
       muted: signal.subject.muted,

@@ -1,36 +1,46 @@
 import { repositoryName } from "../files/repository.ts";
 import type { Origin } from "./signal.ts";
 
-/** Knows which repositories share a name, so that operators can be shown `clientA/app` and `clientB/app`. */
+interface Group {
+  origins: Origin[];
+  paths: Set<string>;
+  /** The last `depth` folders of each path. */
+  endings: Set<string>;
+  depth: number;
+}
+
+const MOST_FOLDERS = 8;
+
+/** Labels repositories that share a name with as many folders as tell them apart: `clientA/app` and `clientB/app`. */
 export class Namesakes {
-  readonly #byName = new Map<string, { paths: Set<string>; depth?: number }>();
+  readonly #byName = new Map<string, Group>();
+  /** Labels that have been replaced. Whoever counted by them must count again, and then clear this. */
+  readonly outdated = new Set<string>();
 
-  add({ agent, repo, workspace }: Origin): void {
-    const path = repo || workspace;
-    if (path === "" || repositoryName(path) !== agent) return;
-    const group = this.#byName.get(agent) ?? { paths: new Set<string>() };
-    if (!group.paths.has(path)) this.#byName.set(agent, { paths: group.paths.add(path) });
-  }
-
-  isShared(name: string): boolean {
-    return (this.#byName.get(name)?.paths.size ?? 0) > 1;
-  }
-
-  /** The agent's name, after as many folders as tell its repository from the others of that name. */
-  labelOf({ agent, repo }: Origin): string {
-    const group = this.#byName.get(agent);
-    if (!group?.paths.has(repo) || group.paths.size === 1) return agent;
-    group.depth ??= depthThatSeparates([...group.paths]);
-    return ending(repo, group.depth);
+  add(origin: Origin): void {
+    const path = origin.repo || origin.workspace;
+    if (path === "" || repositoryName(path) !== origin.agent) return;
+    const group: Group = this.#byName.get(origin.agent) ?? {
+      origins: [],
+      paths: new Set(),
+      endings: new Set(),
+      depth: 1,
+    };
+    this.#byName.set(origin.agent, group);
+    group.paths.add(path);
+    group.endings.add(ending(path, group.depth));
+    const { depth } = group;
+    while (group.endings.size < group.paths.size && group.depth < MOST_FOLDERS) {
+      group.depth++;
+      group.endings = new Set(Array.from(group.paths, (one) => ending(one, group.depth)));
+    }
+    const relabelled = group.depth > depth ? group.origins : [];
+    for (const { label } of relabelled) this.outdated.add(label);
+    // A workspace may be a worktree or lie deeper, so it is no sure name for a repository.
+    if (origin.repo) group.origins.push(origin);
+    for (const one of [...relabelled, origin])
+      if (one.repo && group.depth > 1) one.label = ending(one.repo, group.depth);
   }
 }
 
 const ending = (path: string, depth: number) => path.split(/[\\/]/).slice(-depth).join("/");
-
-const MOST_FOLDERS = 8;
-
-function depthThatSeparates(paths: string[]): number {
-  let depth = 2;
-  while (depth < MOST_FOLDERS && new Set(paths.map((path) => ending(path, depth))).size < paths.length) depth++;
-  return depth;
-}

@@ -1,9 +1,8 @@
 import { type Entry, isSameStamp, type Key, type Owner } from "../ledger/entry.ts";
 import type { Arrival, Ledger } from "../ledger/store.ts";
-import { mask } from "../text/secrets.ts";
 import { type Clock, DAY, NO_TIME, parseTime } from "../text/time.ts";
 import type { Namesakes } from "./namesakes.ts";
-import type { Occurrence, Origin, Resolution, Subject } from "./signal.ts";
+import { type Occurrence, type Origin, type Resolution, type Subject, shownText } from "./signal.ts";
 
 /** Whether this owner makes an entry of this agent major. */
 export type IsMajorOwner = (owner: Owner, agent: { name: string; repo: string }) => boolean;
@@ -62,21 +61,23 @@ export class Occurrences extends Map<Key, Occurrence> {
     const name = [place, agent, source, owner, tool, suggest, pushedBy, severity, issueUrl, isDropped].join("\0");
     let origin = this.#origins.get(name);
     if (origin) return origin;
+    const shownAgent = shownText(agent) || this.#ledger.name;
     origin = {
       ledger: this.#ledger,
-      agent: mask(agent) || this.#ledger.name,
+      agent: shownAgent,
+      label: shownAgent,
       isAnonymous: agent === "",
-      harness: mask(harness),
-      tags: tags.map((tag) => mask(tag)),
+      harness: shownText(harness),
+      tags: tags.map(shownText),
       source,
       owner,
-      tool: mask(tool),
-      suggest: mask(suggest),
+      tool: shownText(tool),
+      suggest: shownText(suggest),
       pushedBy,
       sentBy,
-      repo: mask(repo),
-      workspace: mask(workspace),
-      issueUrl: mask(issueUrl),
+      repo: shownText(repo),
+      workspace: shownText(workspace),
+      issueUrl: shownText(issueUrl),
       isDropped,
       declaredSeverity: severity,
       severity,
@@ -98,7 +99,12 @@ export class Occurrences extends Map<Key, Occurrence> {
   #resolutionOf({ stamp }: Entry): Resolution | undefined {
     if (!stamp) return undefined;
     if (!isSameStamp(stamp, this.#last?.stamp)) {
-      const resolution = { at: stamp.at, time: parseTime(stamp.at), by: mask(stamp.by), reason: mask(stamp.reason) };
+      const resolution = {
+        at: stamp.at,
+        time: parseTime(stamp.at),
+        by: shownText(stamp.by),
+        reason: shownText(stamp.reason),
+      };
       this.#last = { stamp, resolution };
     }
     return this.#last?.resolution;

@@ -1,8 +1,16 @@
-import { type Key, type Kind, type Owner, REPORT_LIMIT, type Severity, type Source } from "../ledger/entry.ts";
+import {
+  FIELD_LIMIT,
+  type Key,
+  type Kind,
+  type Owner,
+  REPORT_LIMIT,
+  type Severity,
+  type Source,
+} from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
 import { signalHash } from "../ledger/identity.ts";
 import type { Ledger } from "../ledger/store.ts";
-import { mask, maskedStart } from "../text/secrets.ts";
+import { maskedStart } from "../text/secrets.ts";
 
 /** The entries that agree in kind and summary. An open signal's figures are those of its open entries. */
 export interface Signal {
@@ -12,7 +20,7 @@ export interface Signal {
   severity: Severity;
   firstSeen: number;
   lastSeen: number;
-  /** Entries per agent. */
+  /** Entries per agent, by its label. */
   agents: Map<string, number>;
   owners: Owner[];
   sources: Source[];
@@ -73,6 +81,8 @@ export interface Resolution {
 export interface Origin {
   readonly ledger: Ledger;
   readonly agent: string;
+  /** The agent as it is shown, which tells apart repositories of one name. */
+  label: string;
   /** The entry names no agent or workspace, so `agent` is its ledger's name. */
   readonly isAnonymous: boolean;
   readonly harness: string;
@@ -109,9 +119,12 @@ export interface Occurrence {
   resolution: Resolution | undefined;
 }
 
-/** A summary as it is shown and grouped: masked, and the same however its accents and spaces were typed. */
+/** Other writers cut nothing, so any field of theirs may fill a line of 1 MiB. */
+export const shownText = (written: string): string => maskedStart(written, FIELD_LIMIT);
+
+/** A summary as it is shown and grouped: masked, cut, and the same however its accents and spaces were typed. */
 export function shownSummary(written: string): string {
-  return mask(written.normalize("NFC").replace(/[\u00a0\u2007\u202f]/g, " "));
+  return shownText(written.normalize("NFC").replace(/[\u00a0\u2007\u202f]/g, " "));
 }
 
 export function listedDetail(latest: LatestDetail): string {

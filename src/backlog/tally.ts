@@ -59,8 +59,14 @@ export function setPastResolves(signal: Signal, resolves: readonly Resolution[] 
 }
 
 /** Whether its `resolution` comes from the history, and none of its entries bears it. */
-export const showsPastResolve = ({ subject, resolution }: Signal): boolean =>
+const showsPastResolve = ({ subject, resolution }: Signal): boolean =>
   resolution !== undefined && subject.pastResolves?.includes(resolution) === true;
+
+/** The signal as its entries alone make it. The history does not say whose entries a resolve was of. */
+export function withoutHistory(signal: Signal): Signal {
+  if (!signal.regressed || signal.lastSeen > signal.firstResolvedAt) return signal;
+  return { ...signal, regressed: false, resolution: showsPastResolve(signal) ? undefined : signal.resolution };
+}
 
 function forgetPastResolve(signal: Signal): void {
   if (showsPastResolve(signal)) signal.resolution = undefined;
@@ -87,7 +93,7 @@ function count(signal: Signal, entry: Occurrence): void {
   }
   if (origin.severity === "major") signal.severity = "major";
   if (origin.isDropped) signal.dropped++;
-  signal.agents.set(origin.agent, (signal.agents.get(origin.agent) ?? 0) + 1);
+  signal.agents.set(origin.label, (signal.agents.get(origin.label) ?? 0) + 1);
   if (origin.owner !== "" && !signal.owners.includes(origin.owner)) signal.owners = signal.owners.concat(origin.owner);
   if (!signal.sources.includes(origin.source)) signal.sources = signal.sources.concat(origin.source);
   if (time !== NO_TIME && (signal.firstSeen === NO_TIME || time < signal.firstSeen)) signal.firstSeen = time;

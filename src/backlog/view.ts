@@ -6,7 +6,7 @@ import type { Backlog } from "./backlog.ts";
 import { LiveOverview, type Overview } from "./overview.ts";
 import { firstOf, type Order, SORTS, type Sort } from "./rank.ts";
 import { type LatestDetail, type Occurrence, type Origin, type Signal, type Subject, shownSummary } from "./signal.ts";
-import { showsPastResolve, signalOf } from "./tally.ts";
+import { signalOf, withoutHistory } from "./tally.ts";
 
 /** Only details are kept, so whole entries are read a few at a time. */
 const READ_AT_ONCE = 250;
@@ -21,15 +21,18 @@ export type Scope = (origin: Origin) => boolean;
 export class View {
   readonly backlog: Backlog;
   readonly #scope: Scope | undefined;
+  /** Whether the caller is kept from other entries, and has not only filtered them out. */
+  readonly #isConfined: boolean;
 
-  constructor(backlog: Backlog, scope?: Scope) {
+  constructor(backlog: Backlog, scope?: Scope, isConfined = scope !== undefined) {
+    this.#isConfined = isConfined;
     this.backlog = backlog;
     this.#scope = scope;
   }
 
   narrow(scope: Scope): View {
     const outer = this.#scope;
-    return new View(this.backlog, outer ? (origin) => outer(origin) && scope(origin) : scope);
+    return new View(this.backlog, outer ? (origin) => outer(origin) && scope(origin) : scope, this.#isConfined);
   }
 
   /** Open and resolved, in no order. A `where` sees only the subject, and saves counting those it refuses. */
@@ -129,10 +132,7 @@ export class View {
       if (entries.length >= FEWEST_REMEMBERED) known.set(signal, { entries: entries.length, part });
       return part;
     });
-    // A resolve whose lines are gone may have been of entries out of scope, so its name and reason are left out.
-    return parts.flatMap((part) =>
-      part && showsPastResolve(part) ? { ...part, resolution: undefined } : (part ?? []),
-    );
+    return parts.flatMap((part) => (part && this.#isConfined ? withoutHistory(part) : (part ?? [])));
   }
 }
 

@@ -43,7 +43,7 @@ export async function fleetPage({ signals }: Rollup, { filter, sort, offset, lim
 }
 
 function narrowed(signal: FleetSignal, agent: string): FleetSignal[] {
-  const theirs = [...signal.agents].filter(([name]) => name.toLowerCase() === agent);
+  const theirs = [...signal.agents].filter(([name]) => `/${name.toLowerCase()}`.endsWith(`/${agent}`));
   const count = theirs.reduce((sum, [, some]) => sum + some, 0);
   return count > 0 ? [{ ...signal, count, agents: new Map(theirs) }] : [];
 }

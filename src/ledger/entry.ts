@@ -15,6 +15,8 @@ export const SUMMARY_LIMIT = 200;
 export const DETAIL_LIMIT = 600;
 /** For the detail of a report that someone wrote, and for any detail in a list or an event. */
 export const REPORT_LIMIT = 4000;
+/** For any other field that is shown, whoever wrote it. */
+export const FIELD_LIMIT = 1000;
 export const REASON_LIMIT = 300;
 export const LINE_LIMIT = 1024 * 1024;
 

@@ -105,8 +105,7 @@ test("a signal stays regressed after a trim takes its resolved lines, unless the
     ["ours fault", "terminal:tester"],
     ["theirs fault", "protoAgent"],
   ]);
-  const scoped = restarted.view.narrow(() => true).named("harness", "ours fault");
-  expect([scoped.regressed, scoped.resolution]).toEqual([true, undefined]);
+  expect(restarted.view.narrow(() => true).named("harness", "ours fault").regressed).toBe(true);
 });
 
 test("a resolve of 25,000 entries adds one short line, and its undo under 11 bytes an entry", async () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { maskPending } from "../../commands/pending.ts";
 import { itemsOf } from "../../src/backlog/list.ts";
+import { serveHere } from "../adapters/http/rig.ts";
 import { openProduct } from "../support/core.ts";
 import { line, makeHome } from "../support/home.ts";
 
@@ -43,4 +44,28 @@ test("a list carries the start of a long vent, and search sees all of it but its
   expect(detail).toMatch(/^PASS=\[redacted\] (token)+\w*…$/);
   expect((await say("list lastword")).rows).toHaveLength(1);
   expect((await say("list trombone")).rows).toHaveLength(0);
+});
+
+test.each(["summary", "tool", "agent", "branch", "entry_id", "resolved_reason", "resolved_at"])(
+  "a list carries the start of a long %s",
+  async (field) => {
+    const home = makeHome();
+    home.append(line("a wall", { resolved_at: "2026-03-02T10:00:00Z", [field]: "token ".repeat(170_000) }));
+    const hub = await serveHere(home);
+    for (const grouped of [true, false]) {
+      const { body } = await hub.get(`/?resolved=true&grouped=${grouped}`);
+      expect(body.items).toHaveLength(1);
+      expect(JSON.stringify(body).length).toBeLessThan(2000);
+    }
+  },
+);
+
+test("the buttons of a theme's preview carry its reason masked", async () => {
+  const home = makeHome();
+  home.append(...["", "again "].map((start) => line(`${start}deploy fails when the postgres port is in use`)));
+  const { say } = await openProduct(home);
+  const [{ id }] = (await say("themes", undefined, { json: true })).data.themes;
+  const preview = JSON.stringify(await say(`resolve ${id} reason:PASS=swordfish`));
+  expect(preview).toContain("reason:PASS=[redacted]");
+  expect(preview).not.toContain("swordfish");
 });
