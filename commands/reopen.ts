@@ -1,6 +1,7 @@
-import type { Signal, Subject } from "../src/backlog/signal.ts";
+import type { Signal } from "../src/backlog/signal.ts";
 import { latestResolved, reopenAs, type Selection, selectionOf } from "../src/backlog/triage.ts";
 import type { History } from "../src/history/history.ts";
+import { groupBy } from "../src/maps.ts";
 import { reply, text } from "../src/reply.ts";
 import { signatureOf } from "./callers.ts";
 import { anything, type Command } from "./command.ts";
@@ -23,11 +24,7 @@ export const reopen: Command<string> = {
     const target = await findTarget(context, words);
     if (target.signals.length === 0) return noMatchReply(target, "resolved", context);
     // Merged signals are resolved together, so they have one latest resolve between them.
-    const sets = new Map<Subject | undefined, Signal[]>();
-    for (const signal of target.signals) {
-      const [first] = core.merges.setOf(signal.subject);
-      if (!sets.get(first)?.push(signal)) sets.set(first, [signal]);
-    }
+    const sets = groupBy(target.signals, ({ subject }) => core.merges.setOf(subject)[0]);
     const entries = [...sets.values()].flatMap(latestResolved);
     if (entries.length === 0) {
       return reply("failed", [text("That is already open, so nothing changed.")], { changed: 0, signals: [] });

@@ -27,3 +27,12 @@ export function fileError(verb: string, path: string, error: unknown): FrictionE
   const reason = cause ? `${cause} (${codeOf(error)})` : messageOf(error);
   return new FrictionError(`Can't ${verb} ${path}: ${reason}`, { cause: error });
 }
+
+/** For work where a failure is the same as finding nothing. */
+export function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

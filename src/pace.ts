@@ -21,6 +21,18 @@ export function startPace(sliceMs = SLICE_MS): Pace {
   };
 }
 
+/** A store reads this many lines in a few milliseconds. */
+const BATCH = 200;
+
+/** The items a batch at a time, letting the event loop turn in between. */
+export async function* pacedBatches<T>(items: readonly T[]): AsyncGenerator<T[]> {
+  const pace = startPace();
+  for (let start = 0; start < items.length; start += BATCH) {
+    yield items.slice(start, start + BATCH);
+    if (pace.due()) await pace.rest();
+  }
+}
+
 /** `Array.map` that lets the event loop turn. A short array is done at one go. */
 export async function mapPaced<T, U>(items: readonly T[], convert: (item: T, index: number) => U): Promise<U[]> {
   const pace = startPace();

@@ -3,6 +3,7 @@ import { shownText } from "../../src/backlog/signal.ts";
 import type { FleetSignal } from "../../src/fleet/member.ts";
 import { REPORT_LIMIT } from "../../src/ledger/entry.ts";
 import { toEntry } from "../../src/ledger/parse.ts";
+import { countUnder } from "../../src/maps.ts";
 import { maskedStart } from "../../src/text/secrets.ts";
 import { parseTime } from "../../src/text/time.ts";
 
@@ -40,7 +41,7 @@ export function signalOf(item: unknown, member: string): FleetSignal | undefined
   for (const agent of listed.length > 0 ? listed : [{ name: member, count }]) {
     // Agents of one name on two machines are two agents.
     const name = agent.name === member || agent.name === UNNAMED ? member : `${member}/${agent.name}`;
-    agents.set(name, (agents.get(name) ?? 0) + agent.count);
+    countUnder(agents, name, agent.count);
   }
   return {
     kind: entry.kind,

@@ -4,7 +4,7 @@ import { filledIn } from "../../src/reply.ts";
 import type { App } from "./app.ts";
 import type { Bearer } from "./auth.ts";
 import { Refusal } from "./errors.ts";
-import { failure } from "./shapes.ts";
+import { described } from "./shapes.ts";
 
 const id = z
   .string()
@@ -34,10 +34,6 @@ export function addAnswers(app: App, chat: Dispatcher): void {
     if (error) throw new Refusal(/^No (signal|theme) has|has no hint/.test(error) ? 404 : 400, error);
     return data as never;
   }
-  const described = <Answer>(summary: string, answer: Answer) => ({
-    summary,
-    response: { 200: answer, default: failure },
-  });
 
   const replying = { ...described("Reply to the agents that reported a signal", reply), body: z.object({ id, text }) };
   app.post("/reply", { schema: replying }, ({ body, bearer }) => run(`reply id:${body.id} ${body.text}`, bearer));

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Dispatcher } from "../../commands/dispatch.ts";
 import type { App } from "./app.ts";
-import { failure } from "./shapes.ts";
+import { described } from "./shapes.ts";
 
 const body = z.object({
   text: z.string().describe("What would follow /friction, or a button's command"),
@@ -15,7 +15,7 @@ const reply = z.object({
 });
 
 export function addCommand(app: App, chat: Dispatcher): void {
-  const schema = { summary: "Run a /friction command", body, response: { 200: reply, default: failure } };
+  const schema = { ...described("Run a /friction command", reply), body };
   app.post("/command", { schema }, ({ body, bearer }) =>
     chat.answer(body.text, bearer.caller, { verbsOnly: true, json: true, limit: body.limit }),
   );

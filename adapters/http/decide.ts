@@ -9,7 +9,7 @@ import type { Core } from "../../src/core.ts";
 import { mask } from "../../src/text/secrets.ts";
 import type { App } from "./app.ts";
 import { choosing, subjectsChosen } from "./selections.ts";
-import { failure } from "./shapes.ts";
+import { described } from "./shapes.ts";
 
 // Each request is one decision, however many signals it covers, so that one undo takes it back.
 
@@ -23,11 +23,7 @@ export function addMute(app: App, core: Core): void {
     muted: z.boolean().default(true).describe("false lifts every mute that covers them"),
   });
   const answer = changed.extend({ texts: z.array(z.string()).describe("The mutes by text that were lifted") });
-  const schema = {
-    summary: "Mute or unmute signals, for every agent",
-    body,
-    response: { 200: answer, default: failure },
-  };
+  const schema = { ...described("Mute or unmute signals, for every agent", answer), body };
   app.post("/mute", { schema }, async ({ body, bearer }) => {
     const span = duration("for", body.for);
     const chosen = await subjectsChosen(core, bearer, body);
@@ -45,11 +41,7 @@ export function addMute(app: App, core: Core): void {
 
 export function addAssign(app: App, core: Core): void {
   const to = z.string().trim().max(ASSIGNEE_LIMIT).default("me").describe('A name, "me", or "" for nobody');
-  const schema = {
-    summary: "Assign signals",
-    body: choosing.extend({ to }),
-    response: { 200: changed, default: failure },
-  };
+  const schema = { ...described("Assign signals", changed), body: choosing.extend({ to }) };
   app.post("/assign", { schema }, async ({ body, bearer }) => {
     const subjects = await subjectsChosen(core, bearer, body);
     const { caller } = bearer;

@@ -7,7 +7,7 @@ import type { Core } from "../../src/core.ts";
 import type { App } from "./app.ts";
 import { elementsOf } from "./body.ts";
 import { Refusal } from "./errors.ts";
-import { failure } from "./shapes.ts";
+import { described } from "./shapes.ts";
 
 // The ledger's own parser judges each element, so that the API takes exactly what a ledger may hold.
 const body = z.unknown().meta({
@@ -16,7 +16,7 @@ const body = z.unknown().meta({
 });
 
 export function addEntries(app: App, core: Core): void {
-  const schema = { summary: "Add entries", body, response: { 200: z.object({ added: z.int() }), default: failure } };
+  const schema = { ...described("Add entries", z.object({ added: z.int() })), body };
   app.post("/entries", { schema, config: { access: "operator or agent" } }, async ({ json, bearer }) => {
     const { grant, caller } = bearer;
     if (json === "") throw new Refusal(400, "The body is empty. Send an entry as JSON, or an array of them.");

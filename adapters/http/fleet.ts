@@ -5,7 +5,7 @@ import { fleetListing, fleetPage } from "../../src/fleet/list.ts";
 import type { App } from "./app.ts";
 import { Refusal } from "./errors.ts";
 import { askerOf, filterOf, filters, flag, offset, sort, whole } from "./query.ts";
-import { failure, item, warnings } from "./shapes.ts";
+import { described, item, warnings } from "./shapes.ts";
 
 const querystring = filters.extend({
   force: flag.default(false).describe("Asks the members again, in spite of the cache"),
@@ -27,7 +27,7 @@ export const rollup = z.object({
 });
 
 export function addFleet(app: App, core: Core, fleet: Fleet): void {
-  const schema = { summary: "List the fleet's open signals", querystring, response: { 200: rollup, default: failure } };
+  const schema = { ...described("List the fleet's open signals", rollup), querystring };
   app.get("/fleet", { schema }, async ({ query, bearer }) => {
     const { sort, offset, limit = Number.POSITIVE_INFINITY } = query;
     const filter = await filterOf(query, askerOf(core, bearer));

@@ -11,7 +11,7 @@ import type { App } from "./app.ts";
 import { Refusal } from "./errors.ts";
 import { ledgerProblems, warningsFor } from "./problems.ts";
 import { askerOf, filterOf, filters, flag, is, offset, sort, whole } from "./query.ts";
-import { entry, failure, item, plot, signalId, warnings } from "./shapes.ts";
+import { described, entry, item, plot, signalId, warnings } from "./shapes.ts";
 
 const USUAL_LIMIT = 100;
 const MOST_ITEMS = 500;
@@ -63,7 +63,7 @@ export const listing = z.object({
 });
 
 export function addList(app: App, core: Core): void {
-  const schema = { summary: "List the backlog", querystring, response: { 200: listing, default: failure } };
+  const schema = { ...described("List the backlog", listing), querystring };
   app.get("/", { schema, config: { access: "operator or agent" } }, async ({ query, bearer }) => {
     await core.catchUpBriefly();
     const view = new View(core.backlog, bearer.caller.scope);

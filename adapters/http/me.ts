@@ -5,7 +5,7 @@ import { countNew } from "../../src/backlog/new-signals.ts";
 import type { Core } from "../../src/core.ts";
 import { formatTime } from "../../src/text/time.ts";
 import type { App } from "./app.ts";
-import { failure } from "./shapes.ts";
+import { described, failure } from "./shapes.ts";
 
 const me = z.object({
   name: z.string(),
@@ -19,7 +19,7 @@ const look = z.object({
 });
 
 export function addMe(app: App, core: Core): void {
-  const schema = { summary: "Whose token this is", response: { 200: me, default: failure } };
+  const schema = described("Whose token this is", me);
   app.get("/me", { schema, config: { access: "operator or agent" } }, async ({ bearer: { caller, grant } }) => ({
     name: caller.name,
     kind: grant?.kind ?? ("operator" as const),

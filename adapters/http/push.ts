@@ -6,14 +6,11 @@ import { action, added, answersPage, changed, greeting, keys, logPage, missing, 
 import type { App } from "./app.ts";
 import type { Bearer } from "./auth.ts";
 import { Refusal } from "./errors.ts";
-import { failure } from "./shapes.ts";
+import { described } from "./shapes.ts";
 
 const config = { access: "operator or push" } as const;
 const cursor = z.string().default("").describe("From the last page that was read; none for the start");
-const described = <Answer>(summary: string, answer: Answer) => ({
-  summary,
-  response: { 200: answer, default: failure },
-});
+
 const machineOf = ({ grant }: Bearer) => grant?.name ?? OPERATOR;
 
 /** `hub` is called for each request, so that a server that nobody pushes to does no work for it. */

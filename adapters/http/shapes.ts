@@ -58,3 +58,9 @@ export const entry = z.object({
   agent: text,
   ...place,
 }) satisfies z.ZodType<EntryItem>;
+
+/** The part of a route's schema that says what it does and answers. */
+export const described = <Answer>(summary: string, answer: Answer) => ({
+  summary,
+  response: { 200: answer, default: failure },
+});

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { request as send } from "undici";
 import type { ZodType } from "zod";
-import { FrictionError } from "../../src/errors.ts";
+import { attempt, FrictionError } from "../../src/errors.ts";
 import { HubAway, type Remote } from "../../src/hub/push/remote.ts";
 import { clip } from "../../src/text/clip.ts";
 import { SECOND } from "../../src/text/time.ts";
@@ -40,7 +40,7 @@ export function remoteFrom(env: NodeJS.ProcessEnv, stopped: AbortSignal): Remote
       clearTimeout(timer);
       stopped.removeEventListener("abort", abort);
     }
-    const answer = jsonOf(text);
+    const answer = attempt((): { error?: unknown } | null => JSON.parse(text));
     const parsed = shape.safeParse(answer);
     if (status === 200 && parsed.success) return parsed.data;
     throw refusalOf(url, status, answer?.error);
@@ -76,14 +76,6 @@ function tokenFrom(env: NodeJS.ProcessEnv): string {
   if (!token) throw new FrictionError(`FRICTION_PUSH_TOKEN is not set. ${MAKE_TOKEN}`);
   if (!/^[!-~]+$/.test(token)) throw new FrictionError("FRICTION_PUSH_TOKEN must be ASCII with no spaces.");
   return token;
-}
-
-function jsonOf(text: string): { error?: unknown } | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function refusalOf(url: string, status: number, error: unknown): FrictionError {

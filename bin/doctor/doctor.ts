@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Finding } from "../../adapters/platform.ts";
+import { failed, passed } from "../../adapters/platform.ts";
 import { readConfig } from "../../src/config/live.ts";
 import type { Core } from "../../src/core.ts";
 import { messageOf } from "../../src/errors.ts";
@@ -39,18 +40,15 @@ export async function doctor(invocation: Invocation, flags: DoctorFlags): Promis
 
 async function examine(invocation: Invocation, { sendTest }: DoctorFlags): Promise<Finding[]> {
   const { env, paths } = invocation;
-  const stopped = (error: unknown, fix: string): Finding => ({
-    ok: false,
-    text: messageOf(error),
-    fix: `${fix}, then run this again: the other checks depend on it.`,
-  });
+  const stopped = (error: unknown, fix: string): Finding =>
+    failed(messageOf(error), `${fix}, then run this again: the other checks depend on it.`);
   try {
     await readConfig(paths);
   } catch (error) {
     return [stopped(error, "Correct the config file")];
   }
   const usesDefaults = existsSync(paths.config) ? "" : " is absent, so the defaults apply";
-  const config: Finding = { ok: true, text: `Config ${paths.config}${usesDefaults}` };
+  const config: Finding = passed(`Config ${paths.config}${usesDefaults}`);
   let core: Core;
   let proxies: Finding[];
   try {

@@ -1,5 +1,6 @@
 import { type Finding, failed, passed } from "../../adapters/platform.ts";
 import type { Core } from "../../src/core.ts";
+import { configuredRepos } from "../../src/insight/issue-address.ts";
 import type { TrackerError } from "../../src/insight/tracker.ts";
 import { trackerFrom } from "../open-chat.ts";
 
@@ -7,16 +8,15 @@ import { trackerFrom } from "../open-chat.ts";
 export async function checkGitHub(core: Core, env: NodeJS.ProcessEnv): Promise<Finding[]> {
   const github = trackerFrom(core, env);
   if (!github) return [];
-  const { friction, agents } = core.settings;
-  const repos = new Set([friction, ...Object.values(agents)].flatMap(({ issue_repo }) => issue_repo || []));
+  const repos = configuredRepos(core.settings);
   const refusal = await github.checkToken().catch(findingOf("FRICTION_GITHUB_TOKEN"));
   if (refusal) return [refusal];
-  if (repos.size === 0) {
+  if (repos.length === 0) {
     return [failed("GitHub takes the token, but no repository is named", "Set friction.issue_repo in the config.")];
   }
   const check = (repo: string) =>
     github.checkAccess(repo).then(() => passed(`GitHub takes issues in ${repo}`), findingOf(repo));
-  return Promise.all([...repos].map(check));
+  return Promise.all(repos.map(check));
 }
 
 /** A refusal's message ends in its fix. */

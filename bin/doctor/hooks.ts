@@ -6,6 +6,7 @@ import { PLACES } from "../../adapters/hooks/places.ts";
 import { untrustedHooks } from "../../adapters/hooks/setup/codex-trust.ts";
 import { type InstalledHook, installedHooks } from "../../adapters/hooks/setup/hooks-file.ts";
 import type { Finding } from "../../adapters/platform.ts";
+import { failed, passed } from "../../adapters/platform.ts";
 import { messageOf } from "../../src/errors.ts";
 import { firstLine } from "../../src/text/clip.ts";
 import type { Invocation } from "../invocation.ts";
@@ -17,7 +18,7 @@ const eventsOf = (hooks: InstalledHook[]) => hooks.map(({ event }) => event).joi
 export async function checkHooks(invocation: Invocation): Promise<Finding[]> {
   const checks = HARNESS_NAMES.map((harness) =>
     check(harness, invocation).catch((error): Finding[] => [
-      { ok: false, text: `Can't read the settings of ${harness}: ${messageOf(error)}`, fix: "Correct that file." },
+      failed(`Can't read the settings of ${harness}: ${messageOf(error)}`, "Correct that file."),
     ]),
   );
   return (await Promise.all(checks)).flat();
@@ -31,7 +32,7 @@ async function check(harness: HarnessName, { env, paths }: Invocation): Promise<
   if (hooks.length === 0) return [];
   const problems: Finding[] = [];
   const report = (problem: string, fix = `Run "friction setup ${harness} --write".`) =>
-    problems.push({ ok: false, text: `Hooks for ${harness} in ${hooksFile}: ${problem}`, fix });
+    problems.push(failed(`Hooks for ${harness} in ${hooksFile}: ${problem}`, fix));
 
   for (const command of new Set(hooks.map(({ command }) => command).filter(Boolean))) {
     const fault = await faultOf(command, env);
@@ -42,7 +43,7 @@ async function check(harness: HarnessName, { env, paths }: Invocation): Promise<
   const untrusted = harness === "codex" ? untrustedHooks(hooks, hooksFile, read(mcpFile)) : [];
   if (untrusted.length > 0)
     report(`Codex skips ${eventsOf(untrusted)}, which it does not trust`, "Start Codex and trust them with /hooks.");
-  return problems.length > 0 ? problems : [{ ok: true, text: `Hooks for ${harness} in ${hooksFile}` }];
+  return problems.length > 0 ? problems : [passed(`Hooks for ${harness} in ${hooksFile}`)];
 }
 
 function faultOf(command: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {

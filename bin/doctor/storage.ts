@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Finding, failed } from "../../adapters/platform.ts";
+import { type Finding, failed, passed } from "../../adapters/platform.ts";
 import { ALERTS } from "../../src/alerts/store.ts";
 import type { Core } from "../../src/core.ts";
 import { fileError } from "../../src/errors.ts";
@@ -28,11 +28,8 @@ export async function checkLedgers(core: Core): Promise<Finding[]> {
     ...findings,
     ...(settings.ledgers ?? [])
       .filter(({ path }) => !isUsualPlaces(path, paths) && findsNothing(path))
-      .map(
-        ({ path }): Finding =>
-          existsSync(path)
-            ? { ok: true, text: `Folder ${path} has no log yet` }
-            : { ok: false, text: `No ledger matches ${path}`, fix: PATH_FIX },
+      .map(({ path }) =>
+        existsSync(path) ? passed(`Folder ${path} has no log yet`) : failed(`No ledger matches ${path}`, PATH_FIX),
       ),
   ];
 }
@@ -40,11 +37,11 @@ export async function checkLedgers(core: Core): Promise<Finding[]> {
 /** With a database no file is followed, which an agent on this machine would not notice. */
 async function checkDatabase({ own, paths, settings }: Core): Promise<Finding[]> {
   const { error } = own.store.health();
-  if (error) return [{ ok: false, text: error, fix: "Check FRICTION_DATABASE_URL and the database's own log." }];
+  if (error) return [failed(error, "Check FRICTION_DATABASE_URL and the database's own log.")];
   const files = discoverLedgers(paths, settings).filter(({ location }) => existsSync(location));
-  const unfollowed = files.map(({ location }): Finding => {
-    return { ok: true, text: `Ledger ${location} is not followed; "friction push" sends it to the hub` };
-  });
+  const unfollowed = files.map(({ location }) =>
+    passed(`Ledger ${location} is not followed; "friction push" sends it to the hub`),
+  );
   return [...(await checkLedger(own, paths.state)), ...unfollowed];
 }
 
@@ -56,13 +53,13 @@ async function checkLedger({ name, location, role, store }: Ledger, state: strin
   const refusal = isFile && (exists || error) ? await rehearseResolve(location, state) : undefined;
   if (error) return [failed(error, refusal?.fix ?? "Make it a file that this user may read, or name another.")];
   if (!exists && role === "other" && !existsSync(dirname(location))) {
-    return [{ ok: false, text: `Ledger ${location} is missing, and so is its folder`, fix: PATH_FIX }];
+    return [failed(`Ledger ${location} is missing, and so is its folder`, PATH_FIX)];
   }
   const held = exists ? plural(entries, "entry", "entries") : "no file yet";
   const format = store instanceof SourceStore ? store.log.source.format : undefined;
   const isProse = format === "markdown" && exists && entries === 0;
   const about = format ? `${format}, ${isProse ? NO_ENTRIES : held}` : held;
-  const findings: Finding[] = [{ ok: true, text: `Ledger ${name}: ${location} (${about})` }];
+  const findings: Finding[] = [passed(`Ledger ${name}: ${location} (${about})`)];
   if (refusal) findings.push(failed(refusal.text, refusal.fix));
   const problem = isFile && !exists && role === "own" && unwritable(dirname(location));
   if (problem) findings.push(failed(problem, "Give this user write access, or nothing can be recorded."));
@@ -70,7 +67,7 @@ async function checkLedger({ name, location, role, store }: Ledger, state: strin
     const lines = skipped.map(({ line, cause }) => `${location}:${line}: ${cause}`);
     if (skippedCount > lines.length) lines.push(`and ${number(skippedCount - lines.length)} more`);
     const text = [`Ledger ${name} has ${plural(skippedCount, "skipped line")}`, ...lines].join("\n");
-    findings.push({ ok: false, text, fix: "Mend or delete those lines, and check the program that wrote them." });
+    findings.push(failed(text, "Mend or delete those lines, and check the program that wrote them."));
   }
   return findings;
 }
@@ -81,21 +78,21 @@ export async function checkState(core: Core): Promise<Finding[]> {
   const where = database?.location ?? paths.state;
   const problem = !database && unwritable(where);
   if (problem) {
-    return [{ ok: false, text: problem, fix: "Give this user write access, or set XDG_STATE_HOME to another folder." }];
+    return [failed(problem, "Give this user write access, or set XDG_STATE_HOME to another folder.")];
   }
   const findings: Finding[] = [];
   const { history, historyProblem } = core;
-  if (historyProblem) findings.push({ ok: false, text: historyProblem, fix: "Mend that. No entry is lost meanwhile." });
+  if (historyProblem) findings.push(failed(historyProblem, "Mend that. No entry is lost meanwhile."));
   if (history.damaged > 0) {
     const text = `${history.location} has ${plural(history.damaged, "damaged line")}`;
-    findings.push({ ok: false, text, fix: "Delete those lines. All other decisions still hold." });
+    findings.push(failed(text, "Delete those lines. All other decisions still hold."));
   }
   try {
     const { damaged } = await state.readRecords(ALERTS);
     const text = `${where} has ${plural(damaged, "damaged alert record")}`;
-    if (damaged > 0) findings.push({ ok: false, text, fix: "Restart the server, which finds those alerts again." });
+    if (damaged > 0) findings.push(failed(text, "Restart the server, which finds those alerts again."));
   } catch (error) {
-    findings.push({ ok: false, text: fileError("read", where, error).message, fix: "Give this user access." });
+    findings.push(failed(fileError("read", where, error).message, "Give this user access."));
   }
-  return findings.length > 0 ? findings : [{ ok: true, text: `State ${where}` }];
+  return findings.length > 0 ? findings : [passed(`State ${where}`)];
 }

@@ -1,6 +1,7 @@
 import { narrowed } from "../../src/backlog/filter.ts";
 import { firstOf } from "../../src/backlog/rank.ts";
 import { type Draft, draftIssue } from "../../src/insight/draft.ts";
+import { configuredRepos } from "../../src/insight/issue-address.ts";
 import { type Plan, planFor, REASONS, type Reason } from "../../src/insight/plan.ts";
 import { mapPaced } from "../../src/pace.ts";
 import { type Block, code, heading, note, type Reply, reply, rows } from "../../src/reply.ts";
@@ -47,7 +48,6 @@ async function dataOf(
   page: number,
   context: Context,
 ): Promise<PlanData> {
-  const { friction, agents } = context.core.settings;
   const below = Object.values(plan.below).flat();
   const size = context.limit ?? (getsAll(context) && page === 1 ? below.length : JSON_PAGE_SIZE);
   return {
@@ -58,8 +58,7 @@ async function dataOf(
       why: REASONS[reasonAgainst(theme)],
     })),
     below_count: below.length,
-    can_create:
-      trackerFor(context) !== undefined && [friction, ...Object.values(agents)].some(({ issue_repo }) => issue_repo),
+    can_create: trackerFor(context) !== undefined && configuredRepos(context.core.settings).length > 0,
   };
 }
 

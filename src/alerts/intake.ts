@@ -3,6 +3,7 @@ import type { Occurrence, Subject } from "../backlog/signal.ts";
 import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
 import { DETAIL_LIMIT, type Entry } from "../ledger/entry.ts";
+import { listUnder } from "../maps.ts";
 import { clip } from "../text/clip.ts";
 import { maskedStart } from "../text/secrets.ts";
 import { type Dedup, mayBeMajor } from "./dedup.ts";
@@ -70,7 +71,7 @@ export function dispatch(core: Core, arrived: Arrived[], dedup: Dedup, { queues,
   for (const one of arrived) {
     const { subject, origin, resolution } = one.occurrence;
     if (!one.isNews || resolution || one.entry?.isBackfill) continue;
-    bySignal.get(subject)?.push(one) ?? bySignal.set(subject, [one]);
+    listUnder(bySignal, subject, one);
     if (origin.severity !== "major") continue;
     const content = contentOf(core, one);
     routed.set(one, new Map(route(content).map(({ id, mention }) => [id, { ...content, mention }])));

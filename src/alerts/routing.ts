@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { NARROWINGS, narrowingsIn } from "../backlog/filter-table.ts";
 import { matchForm } from "../backlog/match.ts";
 import type { Occurrence } from "../backlog/signal.ts";
@@ -80,7 +80,7 @@ function destinationOf(to: Route["to"][number]): Destination[] {
   }
   if (!webhook) return [];
   // The path and query are often the credential, so a digest tells two hooks on one host apart.
-  const digest = createHash("sha256").update(webhook).digest("hex");
+  const digest = hash("sha256", webhook);
   const name = `Webhook ${new URL(webhook).host} #${digest.slice(0, 4)}`;
   const id = `webhook:${digest.slice(0, 16)}`;
   return [{ id, name, type: "webhook", channel: webhook, mention, secretEnv: secret_env }];

@@ -1,5 +1,6 @@
 import type { History } from "../history/history.ts";
 import { RESOLVES, resolveDecision } from "../history/resolves.ts";
+import { listUnder } from "../maps.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Resolution, Subject } from "./signal.ts";
 
@@ -20,7 +21,7 @@ export function findResolves(backlog: Backlog, history: History) {
     for (const subject of changed) {
       const stamp = backlog.signals.all.get(subject)?.resolution;
       if (!stamp || known.get(subject.id)?.some(({ at }) => at === stamp.at)) continue;
-      if (!found.get(stamp)?.push(subject.id)) found.set(stamp, [subject.id]);
+      listUnder(found, stamp, subject.id);
     }
     changed = new Set();
     await history.record([...found].map(([stamp, ids]) => ({ ...resolveDecision(stamp, ids, now), found: true })));

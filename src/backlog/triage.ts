@@ -5,6 +5,7 @@ import { resolveDecision } from "../history/resolves.ts";
 import { type Key, REASON_LIMIT, type Stamp } from "../ledger/entry.ts";
 import type { Amendment, Edit } from "../ledger/store.ts";
 import type { Log } from "../log.ts";
+import { countUnder } from "../maps.ts";
 import { clipCodePoints } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import { type Clock, formatTime } from "../text/time.ts";
@@ -161,9 +162,7 @@ async function amend(backlog: Backlog, edits: LedgerEdit[]): Promise<Triaged> {
       const store = ledgerAt(backlog, location)?.store;
       const changed = (await store?.amend(edits.filter(({ ledger }) => ledger === location))) ?? [];
       result.entries += changed.length;
-      for (const { subject } of occurrencesOf(backlog, location, changed)) {
-        result.signals.set(subject, (result.signals.get(subject) ?? 0) + 1);
-      }
+      for (const { subject } of occurrencesOf(backlog, location, changed)) countUnder(result.signals, subject);
     } catch (error) {
       result.failures.push(messageOf(error));
     }

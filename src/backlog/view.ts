@@ -1,6 +1,7 @@
 import { batches } from "../batches.ts";
 import type { Key, Kind } from "../ledger/entry.ts";
 import type { Ledger, StoredLine } from "../ledger/store.ts";
+import { listUnder } from "../maps.ts";
 import { startPace } from "../pace.ts";
 import type { Backlog } from "./backlog.ts";
 import { LiveOverview, type Overview } from "./overview.ts";
@@ -142,10 +143,6 @@ const FEWEST_REMEMBERED = 8;
 
 export function keysByLedger(occurrences: readonly Occurrence[]): Map<Ledger, Key[]> {
   const grouped = new Map<Ledger, Key[]>();
-  for (const { origin, key } of occurrences) {
-    const keys = grouped.get(origin.ledger);
-    if (keys) keys.push(key);
-    else grouped.set(origin.ledger, [key]);
-  }
+  for (const { origin, key } of occurrences) listUnder(grouped, origin.ledger, key);
   return grouped;
 }

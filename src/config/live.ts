@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync, type Stats, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { FrictionError, fileError, messageOf } from "../errors.ts";
+import { statOf, versionOf } from "../files/version.ts";
 import type { Log } from "../log.ts";
 import { CONFIG_LIMIT, DEFAULTS, settingsFor } from "./defaults.ts";
 import type { Paths } from "./paths.ts";
@@ -109,14 +110,3 @@ function withSwitchesOff(settings: Settings, edited: Settings): Settings {
   const enabled = settings.friction.enabled && edited.friction.enabled;
   return { ...settings, agents, friction: { ...settings.friction, enabled } };
 }
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    // Reading it will name the cause.
-    return undefined;
-  }
-}
-
-const versionOf = (stats: Stats | undefined) => `${stats?.ino}:${stats?.size}:${stats?.mtimeMs}:${stats?.ctimeMs}`;

@@ -1,6 +1,7 @@
 import { realpathSync, type Stats, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
+import { statOf, versionOf } from "./version.ts";
 
 const POLL_MS = 500;
 /** Past 250 files the poll slows down, so that its cost stays the same. Events are not held up by that. */
@@ -35,7 +36,7 @@ export function watchFile(path: string, look: () => void, { looksAtEveryPoll = f
 
   const poll = () => {
     const file = statOf(path);
-    const version = file?.isFile() ? `${file.ino}:${file.size}:${file.mtimeMs}:${file.ctimeMs}` : undefined;
+    const version = file?.isFile() ? versionOf(file) : undefined;
     if (version && version === settled && skipsLeft-- > 0) return looksAtEveryPoll ? look() : undefined;
     settled = file && Date.now() - file.ctimeMs > SETTLED_MS ? version : undefined;
     skipsLeft = MOST_POLLS_SKIPPED;
@@ -57,14 +58,6 @@ export function watchFile(path: string, look: () => void, { looksAtEveryPoll = f
     if (polls.delete(poll) && polls.size === 0) clearTimeout(timer);
     await watcher?.close();
   };
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 /** The real file to watch, as long as its folder exists. */

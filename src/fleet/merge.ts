@@ -1,3 +1,4 @@
+import { countUnder } from "../maps.ts";
 import { NO_TIME } from "../text/time.ts";
 import { type FleetSignal, keyOf } from "./member.ts";
 
@@ -17,7 +18,7 @@ function combined(a: FleetSignal, b: FleetSignal): FleetSignal {
   const { tool, suggest } = newer.tool ? newer : older;
   const dates = [a.firstSeen, b.firstSeen].filter((time) => time !== NO_TIME);
   const agents = new Map(a.agents);
-  for (const [name, count] of b.agents) agents.set(name, (agents.get(name) ?? 0) + count);
+  for (const [name, count] of b.agents) countUnder(agents, name, count);
   return {
     ...newer,
     count: a.count + b.count,

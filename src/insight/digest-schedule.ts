@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { Cron } from "croner";
 import type { Notifier, Post } from "../alerts/notifier.ts";
 import { backoffMs } from "../backoff.ts";
@@ -7,6 +7,7 @@ import type { Core } from "../core.ts";
 import { FrictionError, messageOf } from "../errors.ts";
 import type { StateDocument } from "../state/state.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../text/time.ts";
+import { isZone } from "../text/zone.ts";
 import { once } from "./once.ts";
 import type { Period } from "./period.ts";
 
@@ -29,9 +30,7 @@ const FIRST_RETRY_MS = 5 * SECOND;
 /** Undefined if no schedule is set. Throws if it is wrong. */
 export function cronOf({ cron, timezone }: Settings["digest"]): Cron | undefined {
   if (cron === undefined) return undefined;
-  try {
-    new Intl.DateTimeFormat("en", { timeZone: timezone });
-  } catch {
+  if (!isZone(timezone)) {
     throw new FrictionError(`digest.timezone: "${timezone}" is not a time zone. Write it like Europe/Berlin or UTC.`);
   }
   try {
@@ -99,7 +98,7 @@ export class DigestSchedule {
     let waitMs = backoffMs(failures, { first: FIRST_RETRY_MS, longest: HOUR, jitter: 0 });
     try {
       await once(this.#core, job, period.to, async () => {
-        const key = createHash("sha256").update(`${job} ${period.to}`).digest("hex").slice(0, 25);
+        const key = hash("sha256", `${job} ${period.to}`).slice(0, 25);
         const delivery = await notifier.post(channel, { ...(await this.#compose(period)), key });
         if (delivery.status === "delivered") return;
         if (delivery.status === "retry") waitMs = Math.max(waitMs, delivery.afterMs ?? 0);

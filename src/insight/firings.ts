@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { fileError } from "../errors.ts";
+import { attempt, fileError } from "../errors.ts";
 import { startPace } from "../pace.ts";
 import { NO_TIME, parseTime } from "../text/time.ts";
 import { plural } from "../text/words.ts";
@@ -40,14 +40,10 @@ function finderAmong(lessons: readonly Lesson[]): (fired: Fired) => Lesson | und
 }
 
 function firingOn(line: string): { time: number; session: string; lessons: Fired[] } | undefined {
-  try {
-    const { ts, session_id: session, lessons } = JSON.parse(line);
-    const time = parseTime(ts);
-    const isWhole = time !== NO_TIME && /^(string|number)$/.test(typeof session) && Array.isArray(lessons);
-    return isWhole ? { time, session: String(session), lessons } : undefined;
-  } catch {
-    return undefined;
-  }
+  const { ts, session_id: session, lessons } = attempt(() => JSON.parse(line)) ?? {};
+  const time = parseTime(ts);
+  const isWhole = time !== NO_TIME && /^(string|number)$/.test(typeof session) && Array.isArray(lessons);
+  return isWhole ? { time, session: String(session), lessons } : undefined;
 }
 
 export async function readFirings(paths: readonly string[], lessons: readonly Lesson[], problems: string[]) {

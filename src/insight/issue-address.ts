@@ -31,8 +31,10 @@ export function issueAt(url: string, settings: Settings): IssueRef | undefined {
   return site === siteOf(settings) ? { repo, number: Number(number) } : undefined;
 }
 
-export function isConfiguredRepo(repo: string, { friction, agents }: Settings): boolean {
-  return [friction, ...Object.values(agents)].some(
-    ({ issue_repo }) => issue_repo?.toLowerCase() === repo.toLowerCase(),
-  );
-}
+/** Each repository that the config names, once. */
+export const configuredRepos = ({ friction, agents }: Settings): string[] => [
+  ...new Set([friction, ...Object.values(agents)].flatMap(({ issue_repo }) => issue_repo || [])),
+];
+
+export const isConfiguredRepo = (repo: string, settings: Settings): boolean =>
+  configuredRepos(settings).some((one) => one.toLowerCase() === repo.toLowerCase());

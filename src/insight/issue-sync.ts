@@ -4,6 +4,7 @@ import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
 import { FrictionError, messageOf } from "../errors.ts";
 import { DETAIL_LIMIT } from "../ledger/entry.ts";
+import { listUnder } from "../maps.ts";
 import { clip } from "../text/clip.ts";
 import { HOUR, NO_TIME, SECOND, showTime } from "../text/time.ts";
 import { plural, someOf } from "../text/words.ts";
@@ -99,7 +100,7 @@ export class IssueSync {
     const ours = new Map((await state.read(FILINGS)).map(({ url, startedAt }) => [url, startedAt]));
     const byUrl = new Map<string, string[]>();
     await eachSignal(this.#view, ({ issueUrl, subject }) => {
-      if (issueUrl && !byUrl.get(issueUrl)?.push(subject.id)) byUrl.set(issueUrl, [subject.id]);
+      if (issueUrl) listUnder(byUrl, issueUrl, subject.id);
     });
     return [...byUrl].flatMap(([url, signals]) => {
       const issue = issueAt(url, settings);

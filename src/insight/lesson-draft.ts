@@ -1,6 +1,7 @@
 import { stringify } from "yaml";
 import { firstOf } from "../backlog/rank.ts";
 import type { View } from "../backlog/view.ts";
+import { countUnder } from "../maps.ts";
 import { oneLine } from "../text/clip.ts";
 import { GRAMMAR_WORDS } from "../text/filler.ts";
 import type { Theme } from "../themes/theme.ts";
@@ -31,7 +32,7 @@ function keywordsOf(theme: Theme, accounts: readonly Account[], all: readonly Th
   const { label } = theme;
   const holders = new Map<string, number>();
   for (const text of [label, ...accounts.map(({ report }) => report)]) {
-    for (const phrase of phrasesIn(text)) holders.set(phrase, (holders.get(phrase) ?? 0) + 1);
+    for (const phrase of phrasesIn(text)) countUnder(holders, phrase);
   }
   const others = all
     .slice(0, MOST_COMPARED)

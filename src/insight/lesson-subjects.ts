@@ -1,11 +1,10 @@
 import type { Signal, Subject } from "../backlog/signal.ts";
 import type { View } from "../backlog/view.ts";
-import { startPace } from "../pace.ts";
+import { pacedBatches, startPace } from "../pace.ts";
 import { LONGEST_TEXT } from "../text/terms.ts";
 import type { Themes } from "../themes/themes.ts";
 import type { Lesson } from "./lesson-files.ts";
 import { patternMatches } from "./lesson-patterns.ts";
-import { READ_BATCH } from "./scan.ts";
 
 /** How alike a report and a lesson's own words must be. It is what finds the reports that its keywords miss. */
 const ON_SUBJECT = 0.2;
@@ -46,12 +45,10 @@ export async function onSubjectOf(
 ): Promise<Set<Subject>[]> {
   const pace = startPace();
   const texts: string[] = [];
-  for (let start = 0; lessons.length > 0 && start < signals.length; start += READ_BATCH) {
-    const batch = signals.slice(start, start + READ_BATCH);
+  for await (const batch of pacedBatches(lessons.length > 0 ? signals : [])) {
     for (const [at, { detail }] of (await view.latest(batch)).entries()) {
       texts.push(`${batch[at]?.subject.summary}\n${detail}`.slice(0, LONGEST_TEXT).toLowerCase());
     }
-    if (pace.due()) await pace.rest();
   }
   const subjects: Set<Subject>[] = [];
   for (const lesson of lessons) {

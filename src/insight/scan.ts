@@ -1,9 +1,6 @@
 import type { Occurrence, Signal } from "../backlog/signal.ts";
 import type { View } from "../backlog/view.ts";
-import { startPace } from "../pace.ts";
-
-/** A store reads this many lines in a few milliseconds. */
-export const READ_BATCH = 200;
+import { pacedBatches, startPace } from "../pace.ts";
 
 /** Visits every signal in view, open or not, without holding up the event loop. Each is current while it is visited. */
 export async function eachSignal(view: View, visit: (signal: Signal) => void): Promise<void> {
@@ -26,12 +23,9 @@ export async function* readEntries(
   entries: readonly Occurrence[],
   keep: (entry: Occurrence) => boolean = () => true,
 ): AsyncGenerator<ReadEntry[]> {
-  const pace = startPace();
-  for (let start = 0; start < entries.length; start += READ_BATCH) {
-    const batch = entries.slice(start, start + READ_BATCH);
+  for await (const batch of pacedBatches(entries)) {
     yield await view.read(
       batch.flatMap(({ origin, key }) => view.backlog.occurrence(origin.ledger, key) ?? []).filter(keep),
     );
-    if (pace.due()) await pace.rest();
   }
 }

@@ -5,6 +5,7 @@ import { fileError } from "../errors.ts";
 import { flushFolder, readAt, withFile } from "../files/bytes.ts";
 import { withLock } from "../files/lock.ts";
 import { replaceFile } from "../files/replace-file.ts";
+import { versionOf } from "../files/version.ts";
 import { startPace } from "../pace.ts";
 import { decodeRecord, encodeRecord, type RecordChange, type Records, type State, type StateTable } from "./state.ts";
 
@@ -90,7 +91,7 @@ export function fileRecords(folder: string): Pick<State, "readRecords" | "writeR
       try {
         const stats = statSync(path, { throwIfNoEntry: false });
         if (!stats) return { records: new Map(), damaged: 0 };
-        const version = `${stats.ino}:${stats.size}:${stats.mtimeMs}`;
+        const version = versionOf(stats);
         const cached = cache.get(table);
         if (cached?.version === version) return cached.table as Records<T>;
         const { records, damaged } = await readTable(table, path, whole);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileError } from "../errors.ts";
 import { withLock } from "../files/lock.ts";
 import { replaceFile } from "../files/replace-file.ts";
+import { versionOf } from "../files/version.ts";
 import { fileRecords } from "./file-records.ts";
 import { decodeDocument, encodeDocument, type State, type StateDocument } from "./state.ts";
 
@@ -16,7 +17,7 @@ export function fileState(folder: string): State {
     try {
       const stats = statSync(path, { throwIfNoEntry: false });
       if (!stats) return document.empty;
-      const version = `${stats.ino}:${stats.size}:${stats.mtimeMs}`;
+      const version = versionOf(stats);
       if (cache.get(document)?.version !== version) {
         cache.set(document, { version, value: decodeDocument(document, readFileSync(path, "utf8"), path) });
       }

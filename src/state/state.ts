@@ -1,4 +1,4 @@
-import { FrictionError } from "../errors.ts";
+import { attempt, FrictionError } from "../errors.ts";
 
 /** Our own data (deliveries, tokens, previews): documents that are written whole, and tables of keyed records. */
 export interface State {
@@ -75,12 +75,7 @@ export function decodeRecord<T>(table: StateTable<T>, text: string, where: strin
 }
 
 function parse(text: string, version: number, where: string): { key?: unknown; data?: unknown } | undefined {
-  let stored: { version?: unknown; data?: unknown } | null;
-  try {
-    stored = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  const stored = attempt((): { version?: unknown; data?: unknown } | null => JSON.parse(text));
   if (typeof stored?.version === "number" && stored.version > version) {
     throw new FrictionError(
       `${where} has format ${stored.version}, and this frictiond knows only ${version}. Upgrade frictiond.`,

@@ -1,5 +1,6 @@
 import type { Decision, ThemeAnchor } from "../history/decisions.ts";
 import type { Fold } from "../history/history.ts";
+import { listUnder } from "../maps.ts";
 
 /** Each merged signal's id, and the ids of all that were merged with it, itself included. */
 type Groups = Map<string, Set<string>>;
@@ -31,10 +32,6 @@ function join(groups: Groups, ids: readonly string[]): void {
   const all = new Set<string>();
   for (const id of ids) if (!all.has(id)) for (const mate of groups.get(id) ?? [id]) all.add(mate);
   for (const id of all) groups.set(id, all);
-}
-
-function listUnder<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
 
 function anchor({ anchors, anchorsOf }: Decided, { id, signals }: ThemeAnchor, seq: number): Anchor {

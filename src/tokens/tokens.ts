@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 import { ownedBy } from "../backlog/ownership.ts";
 import type { Scope } from "../backlog/view.ts";
 import { FrictionError } from "../errors.ts";
@@ -43,7 +43,7 @@ const OPERATOR_TOKEN: StateDocument<string> = {
 const newToken = () => `frc_${randomBytes(24).toString("hex")}`;
 
 /** Tokens are compared by hash, so the time that a comparison takes says nothing about them. */
-export const hashOf = (token: string): string => createHash("sha256").update(token).digest("hex");
+export const hashOf = (token: string): string => hash("sha256", token);
 
 /** `FRICTION_TOKEN`, else the one that was generated the first time that anyone asked. */
 export async function operatorToken(state: State, env: NodeJS.ProcessEnv): Promise<string> {

@@ -1,3 +1,4 @@
+import { batches } from "../../batches.ts";
 import { messageOf } from "../../errors.ts";
 import type { Entry, Key } from "../../ledger/entry.ts";
 import type { Log } from "../../log.ts";
@@ -36,8 +37,8 @@ export async function sendEntries(local: LocalLedgers, sending: Sending): Promis
   await local.adoptFormerKeys((keys) => remote.missing(keys));
   const asked = [...local.unconfirmed];
   const missing = new Set<Key>();
-  for (let start = 0; start < asked.length; start += KEYS_ASKED) {
-    const keys = asked.slice(start, start + KEYS_ASKED).map(({ hubKey }) => hubKey);
+  for (const batch of batches(asked, KEYS_ASKED)) {
+    const keys = batch.map(({ hubKey }) => hubKey);
     for (const key of await remote.missing(keys)) missing.add(key);
   }
   const wanted = asked.filter(({ hubKey }) => missing.has(hubKey));

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { messageOf } from "../../errors.ts";
 import type { Key, Stamp } from "../../ledger/entry.ts";
+import { listUnder } from "../../maps.ts";
 import { DamagedState, type State, type StateDocument } from "../../state/state.ts";
 import { actionsFor, actionsOf, areActions, type Move, pageLength, replay } from "../actions.ts";
 import { apply, type Recorder } from "../apply.ts";
@@ -143,8 +144,7 @@ export class StampSync {
         local.unsettled.delete(hubKey);
         continue;
       }
-      const move = { key: entry.key, from: entry.stamp, to, hubKey };
-      if (!bySource.get(entry.source)?.push(move)) bySource.set(entry.source, [move]);
+      listUnder(bySource, entry.source, { key: entry.key, from: entry.stamp, to, hubKey });
     }
     const outcome = { taken: 0, failures: [] as string[] };
     for (const [source, moves] of bySource) {

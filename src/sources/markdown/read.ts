@@ -1,3 +1,4 @@
+import { groupBy } from "../../maps.ts";
 import { type Reader, type SourceReport, severityOf } from "../source.ts";
 import { firstSentence, flatten, lettersOf, paragraphs } from "../summary.ts";
 import type { Unit } from "./choose.ts";
@@ -135,8 +136,7 @@ function doneOf(block: Block, head: ReturnType<typeof titleOf>, headings: string
 /** A union merge can leave two copies of an entry, of which one has a tick or a note. */
 function distinct(reports: SourceReport[]): SourceReport[] {
   const wholeOf = ({ summary, detail }: SourceReport) => lettersOf(summary + detail);
-  const byId = new Map<string, SourceReport[]>();
-  for (const report of reports) byId.get(report.id)?.push(report) ?? byId.set(report.id, [report]);
+  const byId = groupBy(reports, ({ id }) => id);
   return [...byId.values()].flatMap((alike) => {
     if (alike.length === 1) return alike;
     const kept: { whole: string; report: SourceReport }[] = [];

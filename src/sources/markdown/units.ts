@@ -1,3 +1,4 @@
+import { countUnder } from "../../maps.ts";
 import { type Candidate, choose, type Unit } from "./choose.ts";
 import {
   ANY_DATE,
@@ -158,7 +159,7 @@ function labelsIn(root: Block): (label: string | undefined) => boolean {
       count(child);
       if (!label || /\d/.test(label) || DONE_SECTION.test(label) || OPEN_SECTION.test(label)) continue;
       if (here.has(label)) repeatsInOne.add(label);
-      else places.set(label, (places.get(label) ?? 0) + 1);
+      else countUnder(places, label);
       here.add(label);
     }
   })(root);
