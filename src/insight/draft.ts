@@ -15,9 +15,9 @@ export interface Draft {
   body: string;
   symptom: string;
   frequency: string;
-  /** The command, arguments or error that came with a report; "" if none says more than its summary. */
+  /** The command, arguments or error that came with the report; "" if it has none. */
   payload: string;
-  /** What the agents said would help, in their words. */
+  /** What its agent said would help, in its words. */
   remedies: string[];
   next_step: string;
   /** Repositories, branches, sessions and the like, a field on each line. */
@@ -40,8 +40,8 @@ export interface Account {
 }
 
 /** The accounts of a theme's first signals. The first is the one that its label quotes. */
-export async function accountsOf(view: View, theme: Theme): Promise<[Account, ...Account[]]> {
-  const signals = theme.signals.slice(0, LIMITS.searched);
+export async function accountsOf(view: View, theme: Theme, most = LIMITS.searched): Promise<[Account, ...Account[]]> {
+  const signals = theme.signals.slice(0, most);
   const accounts = (await view.latest(signals)).map((latest, at) => {
     const signal = signals[at] as Signal;
     const [summary, detail] = [safe(signal.subject.summary), safe(listedDetail(latest)).trim()];
@@ -79,20 +79,17 @@ function nextStepOf({ owners }: Theme): string {
 }
 
 export async function draftIssue(view: View, theme: Theme): Promise<Draft> {
-  const accounts = await accountsOf(view, theme);
-  const [lead] = accounts;
-  const others = theme.signals.slice(1);
-  // A theme is a guess, so the others fill in only what the report that the title quotes leaves out.
-  const ownRemedies = remediesOf([lead]);
+  // A theme is a guess, so all parts come from the one report that the title quotes.
+  const [lead] = await accountsOf(view, theme, 1);
   const parts = {
     symptom: lead.report,
     frequency: frequencyOf(theme),
-    payload: accounts.find(({ payload }) => payload)?.payload ?? "",
-    remedies: ownRemedies.length > 0 ? ownRemedies : remediesOf(accounts),
+    payload: lead.payload,
+    remedies: remediesOf([lead]),
     next_step: nextStepOf(theme),
   };
-  const wordings = others
-    .slice(0, LIMITS.wordings)
+  const wordings = theme.signals
+    .slice(1, 1 + LIMITS.wordings)
     .map(({ subject }) => `- ${clip(oneLine(subject.summary), LIMITS.wording)}`);
   const agents = theme.agents.map(({ name }) => inlineCode(name));
   const marks = [theme.severity, theme.kind, theme.regressed && "back after a resolve"].filter(Boolean).join(", ");

@@ -110,13 +110,23 @@ test("the plan drafts what is worth filing, says why the rest is not, and change
       symptom: LOCKFILE[0],
       frequency: "Seen 3 times from 2026-03-22 to 2026-03-30, in 3 wordings",
       payload: "ERR_PNPM_OUTDATED",
-      remedies: ["the bootstrap script should refresh it"],
+      remedies: [],
       next_step: expect.stringContaining("Change the agent's configuration"),
     },
     { title: CHROMIUM },
   ]);
   expect(below.map(({ reason }) => reason)).toEqual(["filed", "stale", "once"]);
   expect([home.entries(), github.requests]).toEqual([before, []]);
+});
+
+test("a draft's payload and remedy are those of the report that its title quotes", async () => {
+  const others = line(LOCKFILE[2], { detail: "ERR_OF_ANOTHER" });
+  const draftOf = async (detail) => {
+    const { say } = await productOn([others, line(LOCKFILE[0], { detail }), line(LOCKFILE[0], { detail })]);
+    return (await say("plan", OPERATOR, JSON_FLAG)).data.drafts[0];
+  };
+  expect(await draftOf("")).toMatchObject({ title: LOCKFILE[0], payload: "", remedies: [] });
+  expect(await draftOf("Fix: pin pnpm")).toMatchObject({ payload: "Fix: pin pnpm", remedies: ["Fix: pin pnpm"] });
 });
 
 test("the triage prompt keeps ledger text inside its data", async () => {
