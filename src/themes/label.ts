@@ -1,5 +1,5 @@
 import { termsOf } from "../text/terms.ts";
-import { clausesOf, LABEL_LIMIT, phrasesOf, tidy, withoutAsides, withoutTickets } from "./phrases.ts";
+import { clausesOf, LABEL_LIMIT, phrasesOf, tidy, withoutAsides, withoutBold, withoutTickets } from "./phrases.ts";
 import { isCut } from "./report.ts";
 
 /** A large theme is judged by this many of its summaries, and quoted from fewer still. */
@@ -16,6 +16,8 @@ const LEADS_TO = /^(?:\s(?:[-=]+>|→)|:)\s/;
 const AFTERMATH = /^\s*(?:I |we )?(?:had to|needed|worked around)\b|\b(?:should|would|could)\s(?!not)/i;
 const FAULT =
   /n['’]t\b|\b(?:no|not|never|cannot|without|fail\w*|error\w*|reject\w*|refus\w*|den(?:y|ie)\w*|miss(?:ing|es|ed)|lacks?|crash\w*|hangs?|hung|stall\w*|br(?:eaks?|oken?)|block(?:s|ed)|time[ds]? ?out|stale|wrong\w*|invalid|unknown|ignor\w*|silently|false\w*|thr[eo]ws?|die[ds]|exceed\w*|too)\b/i;
+/** From after its arrow, if it has one. */
+const FIRST_SENTENCE = /^(?:(?:[^.;\n]|\.\S)*? (?:->|→) )?(.{20,}?)(?=(?<!\.|e\.g|i\.e)[.;](?:\s|$)|\n|$)/;
 const ROLE_WORTH = { fault: 1.4, faultyScene: 0.9, aside: 0.25 };
 
 /** How much each stem says of a theme. */
@@ -57,7 +59,7 @@ export interface Quote {
 
 /** The clause of these summaries that best says what they share and names a fault. There must be at least one. */
 export function labelOf(summaries: readonly string[]): Quote {
-  const first = withoutTickets(summaries[0] as string);
+  const first = withoutTickets(withoutBold(summaries[0] as string));
   const isAlone = summaries.length === 1;
   const whole = first
     .replace(/\s+/g, " ")
@@ -71,7 +73,7 @@ export function labelOf(summaries: readonly string[]): Quote {
   let best = { phrase: "", from: 0, score: 0 };
   for (const from of spaced([...summaries.keys()], MOST_QUOTED)) {
     const summary = summaries[from] as string;
-    const text = withoutTickets(withoutAsides(summary));
+    const text = withoutTickets(withoutAsides(withoutBold(summary)));
     const clauses = clausesOf(text);
     for (const [place, clause] of clauses.entries()) {
       const isScene =
@@ -84,6 +86,9 @@ export function labelOf(summaries: readonly string[]): Quote {
       }
     }
   }
+  // With no fault named and no other text to go by, one clause may be only the setting.
+  const sentence = isAlone && !FAULT.test(best.phrase) && FIRST_SENTENCE.exec(withoutAsides(first))?.[1];
+  if (sentence && !isCut(sentence)) return { label: tidy(sentence.replace(/\s+/g, " ")), from: 0 };
   if (best.score > 0) return { label: tidy(best.phrase), from: best.from };
   return { label: isCut(summaries[0] as string) ? whole.replace(/ \S*$/, " …") : whole, from: 0 };
 }

@@ -63,13 +63,17 @@ export function tidy(phrase: string): string {
 }
 
 /** "#12", "app#12", "ENG-431" and "g13-029", but not the names of standards and models. */
-const TICKET = String.raw`(?:[\w./-]{0,80}#\d+|(?!(?:UTF|UCS|SHA|ISO|AES|RSA|RFC|PEP|CVE|GPT|HTTP|TLS)-)[A-Z]{2,10}-\d+|[a-z]\d\d-\d{3})`;
+const TICKET = String.raw`(?:[\w./-]{0,80}#\d+|(?!(?:UTF|UCS|SHA|ISO|AES|RSA|RFC|PEP|CVE|GPT|HTTP|TLS)-)[A-Z]{2,10}-\d+|[a-z]\d\d[-.]\d{3})`;
 const TICKETS = new RegExp(
-  String.raw`(?:^|\s)(?:(?:in|on|for|of|from) )?(?:[([]${TICKET}[)\]]|(?:(?:[Ii]ssue|[Tt]icket) )?${TICKET}(?:'s)?)(?:(?<=^\S+):| [-–—](?<=^\S+ .))?(?![\w-]|\.\w)`,
+  String.raw`(?:^|\s)(?:(?:in|on|for|of|from) )?(?:[([]${TICKET}[)\]]|(?:(?:[Ii]ssue|[Tt]icket) )?${TICKET}(?:'s)?)(?:(?<=^\S+):| [-–—](?<=^\S+ .)|(?<=^\S+) \w+ that)?(?![\w-]|\.\w)`,
   "g",
 );
 
 /** A ticket number says where a problem was met once, and is out of date by the second time. */
 export const withoutTickets = (text: string): string => text.replace(TICKETS, "").trim() || text;
+
+/** Bold type would hide the end of a sentence. */
+export const withoutBold = (text: string): string =>
+  text.replace(/(?<![^\s(])\*\*(\S(?:[^*]*\S)?)\*\*(?![\w/])/g, "$1");
 
 export const withoutAsides = (text: string): string => text.replace(ASIDE, "");

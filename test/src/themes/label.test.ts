@@ -80,3 +80,25 @@ test("a heading before a colon is not the label", () => {
   const texts = ["Nightly tenant import: csv parser drops quoted rows", "Nightly tenant import: quoted rows vanish"];
   expect(labelOf(...texts)).toBe("csv parser drops quoted rows");
 });
+
+test.each([
+  [
+    "`make verify` runs `test:unit`, which lists seven packages and leaves out the eighth. Add it to the list by hand.",
+    "`make verify` runs `test:unit`, which lists seven packages and leaves out the eighth",
+  ],
+  [
+    "the expected dist/signer binary was absent during the probe; use cargo run or build the signer binary before probing",
+    "the expected dist/signer binary was absent during the probe",
+  ],
+  [
+    "tidying the release notes → the formatter follows linked folders and rewrites other projects. Pass it one folder.",
+    "the formatter follows linked folders and rewrites other projects",
+  ],
+  [
+    "k12.034 found that **the signer silently drops `alias`.** Its option is named `keyAlias`, as the upstream guide says.",
+    "the signer silently drops `alias`",
+  ],
+  ["the glob src/**/a and lib/**/b is slow", "the glob src/**/a and lib/**/b is slow"],
+])("the label of %j alone is its whole complaint", (summary, expected) => {
+  expect(labelOf(summary)).toBe(expected);
+});
