@@ -27,6 +27,12 @@ describe("summaries merge by themselves", () => {
     ["stopped at 9:41", "stopped at 23:05:59"],
     ["timed out after 30s", "timed out after 1m12.5s"],
     ["timed out after 250 ms", "timed out after 2 minutes"],
+    ["timed out after 30s", "timed out after 1h 5m 2s"],
+    ["expired Mon, 04 Jan 2027 10:00:00 GMT", "expired Tue, 16 Feb 2027 11:30:00 GMT"],
+    ["ran on January 4, 2027 3pm", "ran on Feb 15 9:30"],
+    ["build-20260301T101500Z.log is empty", "build-20260402T111600Z.log is empty"],
+    ["heap is at 512M", "heap is at 2Gi"],
+    ["cannot open .cache/tmpab12cd_x/a.log", "cannot open .cache/tmp.Zq81LmXa0p/a.log"],
     ["file is 1.5 GB", "file is 900MiB"],
     ["cannot open /tmp/build-xk/a.log", "cannot open /var/folders/zz/T/other.txt"],
     ["cannot open C:\\Users\\kit\\AppData\\Local\\Temp\\a.log", "cannot open %TEMP%\\b.log"],
@@ -45,6 +51,9 @@ describe("summaries merge by themselves", () => {
     ["fault in app.ts:12:30", "fault in app.ts:14:31"],
     ["cannot open src/tmp/a.ts", "cannot open src/tmp/b.ts"],
     ["TS18046 in the build", "TS18048 in the build"],
+    ["the 2d canvas is blank", "the 3d canvas is blank"],
+    ["the 7B model won't load", "the 70B model won't load"],
+    ["Marker 1 is lost", "Marker 2 is lost"],
     ["the cache is effaced", "the cache is defaced"],
   ])("%j and %j do not", (one, other) => {
     expect(patternOf(one) ?? one).not.toBe(patternOf(other) ?? other);
