@@ -78,13 +78,19 @@ export const ID_TERM = /^[`*_]*(?:id:)?(t?[0-9a-f]{6,16})[`*_]*$/;
 
 const SEARCHED_AT_ONCE = 250;
 
-async function search(view: View, signals: Signal[], terms: string[]): Promise<Signal[]> {
+/** The signals that each term names, for the terms that could be ids. */
+export async function namedBy(view: View, terms: readonly string[]): Promise<Map<string, Set<Subject>>> {
   const named = new Map<string, Set<Subject>>();
   for (const term of terms) {
     const id = ID_TERM.exec(term)?.[1];
     const groups = id ? ((await view.backlog.themes?.named(view, id)) ?? [view.withId(id)]) : [];
     if (id) named.set(term, new Set(groups.flat().map(({ subject }) => subject)));
   }
+  return named;
+}
+
+async function search(view: View, signals: Signal[], terms: string[]): Promise<Signal[]> {
+  const named = await namedBy(view, terms);
   const pace = startPace();
   const found: Signal[] = [];
   for (const batch of batches(signals, SEARCHED_AT_ONCE)) {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type Filter, narrowed, searchTerms } from "../backlog/filter.ts";
+import { type Filter, namedBy, narrowed, searchTerms } from "../backlog/filter.ts";
 import { entryTest } from "../backlog/filter-table.ts";
 import { matchForm } from "../backlog/match.ts";
 import type { Occurrence, Subject } from "../backlog/signal.ts";
@@ -67,9 +67,10 @@ export async function* exportEntries(view: View, filter: Filter): AsyncGenerator
     .flatMap((signal) => signal.entries.filter(passes))
     .sort(compareAge);
   const terms = searchTerms(filter.words ?? "");
+  const named = await namedBy(view, terms);
   const hasTerms = ({ entry, occurrence: { subject, origin } }: ReadEntry) => {
     const texts = [subject.summary, origin.tool, mask(entry.detail)].map(matchForm);
-    return terms.every((term) => texts.some((text) => text.includes(term)));
+    return terms.every((term) => named.get(term)?.has(subject) || texts.some((text) => text.includes(term)));
   };
   for await (const batch of readEntries(view, entries, passes)) yield terms.length > 0 ? batch.filter(hasTerms) : batch;
 }

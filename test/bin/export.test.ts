@@ -73,6 +73,14 @@ test("the archive is included, and an entry that is in both files comes once", a
   expect(await friction(home, ["export"])).toMatchObject({ code: 1, stderr: expect.stringContaining("archive") });
 });
 
+test("the id of a signal or a theme chooses its entries, as in list", async () => {
+  const home = makeHome();
+  home.append(line("job 10001 lost its lease"), line("job 10002 lost its lease"), line("a typo"));
+  const { id } = JSON.parse((await friction(home, ["themes", "--json"])).stdout).themes[0];
+  const exported = async (word) => records((await friction(home, ["export", word])).stdout);
+  expect([(await exported(id)).length, (await exported(id.slice(1))).length]).toEqual([2, 1]);
+});
+
 test("CSV has a header, and cells that stay text", async () => {
   const home = makeHome();
   home.append(line('=HYPERLINK("x")', { detail: 'a,"b"\nc;=1+1', session_id: "12e45678", agent: "@ci" }));
