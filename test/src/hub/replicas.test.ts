@@ -4,6 +4,7 @@ import { createToken } from "../../../src/tokens/tokens.ts";
 import { faultyLink, open } from "../../adapters/postgres/rig.ts";
 import { startFakeDiscord } from "../../fakes/discord.ts";
 import { startFakeSlack } from "../../fakes/slack.ts";
+import { startFakeWebhook } from "../../fakes/webhook.ts";
 import { line, makeHome } from "../../support/home.ts";
 import { client, serveHttp } from "../../support/http.ts";
 import { describeWithPostgres } from "../../support/postgres.ts";
@@ -34,6 +35,40 @@ describeWithPostgres("a hub on PostgreSQL", (postgres) => {
     expect((await agent.cli("state")).stdout).toBe("");
     await expect.poll(() => slack.posts[0].text).toMatch(/resolved/i);
     expect([slack.posts.length, slack.violations]).toEqual([1, []]);
+  });
+
+  it("has one alert for a merged set and one for a surge, also after the sender has changed", async () => {
+    const [database, hook] = [await postgres.newDatabase(), await startFakeWebhook()];
+    const config = { alerts: { routes: [{ match: {}, to: { webhook: hook.url } }] } };
+    const [first, second] = [await startHub(database, { config }), await startHub(database, { config })];
+    const sent = (type) => hook.requests.filter((one) => one.type === `friction.alert.${type}`).map(({ data }) => data);
+    const add = (lines) => second.post("/entries", `[${lines}]`);
+    const major = (summary) => line(summary, { severity: "major", ts: new Date().toISOString() });
+    const minors = () =>
+      Array.from({ length: 20 }, (_, at) => line("slow mirror", { ts: new Date().toISOString(), agent: `a${at % 3}` }));
+
+    await add([major("job 50001 timed out"), major("job 50002 timed out"), major("The disk is full"), ...minors()]);
+    await expect.poll(() => sent("surge")).toMatchObject([{ count: 20, agents: 3 }]);
+    await expect
+      .poll(() =>
+        sent("raised")
+          .map(({ signals }) => signals)
+          .sort(),
+      )
+      .toEqual([1, 2]);
+    await second.post("/command", {
+      text: `merge ${sent("raised")
+        .map(({ id }) => id)
+        .join(" ")}`,
+    });
+    await expect.poll(() => sent("merged")).toHaveLength(1);
+
+    await first.server.stop();
+    await add([major("job 50003 timed out"), major("The disk is full"), ...minors()]);
+    await add([major("Names do not resolve")]);
+    await expect.poll(() => sent("raised").at(-1).summary, { timeout: 10_000 }).toBe("Names do not resolve");
+    await second.server.stop();
+    expect([sent("raised").length, sent("surge").length]).toEqual([3, 1]);
   });
 
   it("runs a Discord command once, though every replica hears it", async () => {
