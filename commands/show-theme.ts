@@ -26,7 +26,7 @@ export async function showTheme(theme: Theme, page: number, context: Context): P
     [
       rows([themeRow(theme, now)]),
       facts({
-        "First seen": when(theme.firstSeen, now),
+        [theme.regressed ? "Open since" : "First seen"]: when(theme.firstSeen, now),
         Agents: someOf(agents, 10),
         ...placeFacts(places),
         [open ? "Last resolved" : "Resolved"]:

@@ -26,6 +26,7 @@ import type { Cache } from "./state/cache.ts";
 import { fileState } from "./state/file-state.ts";
 import type { State } from "./state/state.ts";
 import type { Clock } from "./text/time.ts";
+import { FormerIds } from "./themes/former-ids.ts";
 import { Merges } from "./themes/merges.ts";
 import { Themes } from "./themes/themes.ts";
 
@@ -65,6 +66,7 @@ export class Core {
   readonly #database: CoreOptions["database"];
   /** Set where only one agent's entries are wanted, which spares reading the logs of other repositories. */
   readonly #onlyFor: Identity | undefined;
+  readonly #formerIds: FormerIds;
 
   private constructor({ paths, log, clock = Date.now, hurried, database, cache }: CoreOptions, config: LiveConfig) {
     [this.paths, this.log, this.clock, this.config, this.#database] = [paths, log, clock, config, database];
@@ -77,7 +79,8 @@ export class Core {
       clock,
     );
     this.merges = new Merges(this.backlog, this.history);
-    this.themes = new Themes(this.backlog, this.merges, log, cache);
+    this.#formerIds = new FormerIds(this.backlog, this.state, clock);
+    this.themes = new Themes(this.backlog, this.merges, this.#formerIds, log, cache);
     this.backlog.themes = this.themes;
     const tellThemes = (subjects: Subject[]) => {
       this.merges.changed(subjects);
@@ -226,7 +229,7 @@ export class Core {
   }
 
   async close(): Promise<void> {
-    await this.#unfinished;
+    await Promise.all([this.#unfinished, this.#formerIds.saved]);
     await this.ledgerSet.close();
   }
 }

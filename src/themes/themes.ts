@@ -7,6 +7,7 @@ import type { Log } from "../log.ts";
 import { startPace } from "../pace.ts";
 import type { Cache } from "../state/cache.ts";
 import type { Anchor } from "./decided.ts";
+import type { FormerIds } from "./former-ids.ts";
 import { Grouping } from "./grouping.ts";
 import { Leaders } from "./leaders.ts";
 import type { Merges } from "./merges.ts";
@@ -48,6 +49,7 @@ export class Themes {
   readonly #merges: Merges;
   readonly #log: Log;
   readonly #whole: View;
+  readonly #formerIds: FormerIds;
   readonly #cache: Cache | undefined;
   #grouping: Grouping | undefined;
   #touched = new Set<Subject>();
@@ -59,8 +61,8 @@ export class Themes {
   readonly #known = new Map<Group, Theme>();
   readonly #hottest: Leaders<Group, Theme>;
 
-  constructor(backlog: Backlog, merges: Merges, log: Log, cache?: Cache) {
-    this.#cache = cache;
+  constructor(backlog: Backlog, merges: Merges, formerIds: FormerIds, log: Log, cache?: Cache) {
+    [this.#formerIds, this.#cache] = [formerIds, cache];
     [this.#backlog, this.#merges, this.#log, this.#whole] = [backlog, merges, log, new View(backlog)];
     this.#hottest = new Leaders(
       HOTTEST,
@@ -141,6 +143,8 @@ export class Themes {
         groups.add(this.#groupOf(subject));
       }
     }
+    groups.delete(undefined);
+    if (groups.size === 0) for (const heir of this.#formerIds.heirsOf(digits)) groups.add(this.#groupOf(heir));
     return [...groups].flatMap((group) => (group && this.#themeOf(view, group)) ?? []);
   }
 
@@ -237,9 +241,10 @@ export class Themes {
     try {
       const changed = await grouping.update(touched);
       for (const group of changed ?? []) this.#forget(group);
-      if (changed) return;
+      if (changed) return await this.#formerIds.note(changed);
       this.#known.clear();
       this.#hottest.reset();
+      await this.#formerIds.note(grouping.placement.groups);
       // A server makes the themes now, a few at a time, or the next `/friction` would make them all at once.
       const pace = startPace();
       for (const group of this.#isKeptCurrent ? grouping.placement.groups : []) {

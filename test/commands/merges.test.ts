@@ -117,6 +117,18 @@ test("a theme's id and title survive growth, an older report, a split and the lo
   expect((await restarted.say(`show ${id}`)).data.id).toBe(id);
 });
 
+test("with no decision, an id that was shown finds its theme after a trim has taken its oldest signals", async () => {
+  const { say, home, open, core } = await productOn(sample());
+  const { id } = (await say("themes", OPERATOR, JSON_FLAG)).data.themes[0];
+  replace(home.ledger, sample().slice(1).join(""));
+  expect((await say(`show ${id}`)).data.signals).toHaveLength(2);
+  await core.close();
+  replace(home.ledger, sample().slice(2).join(""));
+  const restarted = await open();
+  expect((await restarted.say(`show ${id}`)).data.signals).toMatchObject([{ summary: LOCKFILE[2] }]);
+  expect((await restarted.say(`show ${id}`, agent("builder"))).text).toContain("No theme has the id");
+});
+
 test("after any split, the id and title stay with the signals that were left", async () => {
   const { say, idOf } = await productOn(sample());
   const [a, b] = LOCKFILE.map(idOf);
@@ -186,6 +198,7 @@ test("a resolved theme that comes back in other words is regressed everywhere, a
   });
   const shown = await say(`show ${id}`);
   expect(shown.data).toMatchObject({ regressed: true, resolved_by: "terminal:tester", resolved_reason: "pinned" });
+  expect(shown.text).toMatch(/Open since +2026-04-10/);
   expect(shown.text).toMatch(/Before the resolve +0.3 a day \(3 reports in 10 days\)\s+Since the resolve +0.1 a day/);
 });
 
