@@ -18,7 +18,7 @@ const HEIRS: StateTable<Heirs> = {
   hasShape: ({ signals, at }) => Array.isArray(signals) && Number.isFinite(at),
 };
 
-const MOST_HEIRS = 3;
+const MOST_HEIRS = 8;
 /** Signals that are missing may only be in a ledger that this process does not read, so a record is not dropped at once. */
 const KEPT_FOR = 90 * DAY;
 
@@ -57,19 +57,24 @@ export class FormerIds {
     this.saved = this.saved.then(() => this.#save());
   }
 
-  /** A signal of each theme that once had an id with these first digits. */
-  heirsOf(digits: string): Subject[] {
-    return [...(this.#heirs ?? [])].flatMap(([id, heirs]) => (id.startsWith(digits) && this.#firstOf(heirs)) || []);
+  /** For each id with these first digits, the group that now holds most of what is left of its theme. */
+  groupsOf(digits: string, groupOf: (subject: Subject) => Group | undefined): Group[] {
+    return [...(this.#heirs ?? [])].flatMap(([id, heirs]) => {
+      const groups = id.startsWith(digits) ? this.#left(heirs).map((subject) => groupOf(subject) ?? []) : [];
+      const share = (group: Group) => groups.filter((other) => other === group).length;
+      return groups.toSorted((a, b) => share(b) - share(a)).slice(0, 1);
+    });
   }
 
-  #firstOf({ signals }: Heirs): Subject | undefined {
-    return signals.map((id) => this.#backlog.signals.withFullId(id)?.subject).find(Boolean);
+  #left({ signals }: Heirs): Subject[] {
+    return signals.flatMap((id) => this.#backlog.signals.withFullId(id)?.subject ?? []);
   }
 
   async #load(): Promise<Map<string, Heirs>> {
     const stored = new Map((await this.#state.readRecords(HEIRS).catch(() => undefined))?.records);
     const oldest = this.#clock() - KEPT_FOR;
-    for (const [id, heirs] of stored) if (heirs.at < oldest && !this.#firstOf(heirs)) this.#unsaved.set(id, null);
+    for (const [id, heirs] of stored)
+      if (heirs.at < oldest && this.#left(heirs).length === 0) this.#unsaved.set(id, null);
     return stored;
   }
 

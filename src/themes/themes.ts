@@ -144,8 +144,8 @@ export class Themes {
       }
     }
     groups.delete(undefined);
-    if (groups.size === 0) for (const heir of this.#formerIds.heirsOf(digits)) groups.add(this.#groupOf(heir));
-    return [...groups].flatMap((group) => (group && this.#themeOf(view, group)) ?? []);
+    const found = groups.size > 0 ? groups : new Set(this.#formerIds.groupsOf(digits, (one) => this.#groupOf(one)));
+    return [...found].flatMap((group) => (group && this.#themeOf(view, group)) ?? []);
   }
 
   /** Each signal or theme that an id can name, as its signals. */

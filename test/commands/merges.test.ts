@@ -129,6 +129,20 @@ test("with no decision, an id that was shown finds its theme after a trim has ta
   expect((await restarted.say(`show ${id}`, agent("builder"))).text).toContain("No theme has the id");
 });
 
+test("such an id goes with the larger part if the trim divides its theme", async () => {
+  const [both, ...parts] = [
+    "chromium crashes on screenshot, and pnpm rejects the frozen lockfile",
+    "chromium crashes on screenshot",
+    "pnpm rejects the frozen lockfile",
+    "the frozen lockfile, pnpm rejects it",
+  ].map((summary, at) => line(summary, { ts: daysAgo(9 - at) }));
+  const { say, home } = await productOn([both, ...parts]);
+  const [theme, ...others] = (await say("themes", OPERATOR, JSON_FLAG)).data.themes;
+  expect(others).toEqual([]);
+  replace(home.ledger, parts.join(""));
+  expect((await say(`show ${theme.id}`)).data.signals).toHaveLength(2);
+});
+
 test("after any split, the id and title stay with the signals that were left", async () => {
   const { say, idOf } = await productOn(sample());
   const [a, b] = LOCKFILE.map(idOf);
