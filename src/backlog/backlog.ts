@@ -84,9 +84,7 @@ export class Backlog {
 
   /** All the entries of a ledger, or of every ledger, in no order. */
   occurrences(ledger?: Ledger): Occurrence[] {
-    return ledger
-      ? [...(this.#followed.get(ledger)?.values() ?? [])]
-      : this.ledgers.flatMap((one) => this.occurrences(one));
+    return ledger ? (this.#followed.get(ledger)?.values() ?? []) : this.ledgers.flatMap((one) => this.occurrences(one));
   }
 
   /** Settles an order's ties, so that it is total: the signal with the later line comes first. */

@@ -1,4 +1,5 @@
-import { type Entry, isSameStamp, type Key, type Owner } from "../ledger/entry.ts";
+import { type Entry, isSameStamp, type Owner } from "../ledger/entry.ts";
+import { KeyMap } from "../ledger/key-map.ts";
 import type { Arrival, Ledger } from "../ledger/store.ts";
 import { type Clock, DAY, NO_TIME, parseTime } from "../text/time.ts";
 import type { Namesakes } from "./namesakes.ts";
@@ -11,7 +12,7 @@ export type IsMajorOwner = (owner: Owner, agent: { name: string; repo: string })
 const MOST_AHEAD = DAY;
 
 /** One ledger's entries as the backlog keeps them, by key. What many of them share is masked and stored once. */
-export class Occurrences extends Map<Key, Occurrence> {
+export class Occurrences extends KeyMap<Occurrence> {
   readonly #ledger: Ledger;
   readonly #isMajorOwner: IsMajorOwner;
   readonly #clock: Clock;
