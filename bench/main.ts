@@ -38,7 +38,7 @@ const GROUPS: Record<string, Group> = {
 /** These look for faults, and run only when named. */
 const CHECKS = ["fuzz", "soak"];
 /** A group that takes longer than this has hung. */
-const GROUP_LIMIT_MS = 240_000;
+const GROUP_LIMIT_MS = 300_000;
 const SLOWEST_SHOWN = 4;
 
 const row = (...cells: string[]) => `| ${cells.join(" | ")} |`;

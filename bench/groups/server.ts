@@ -149,6 +149,7 @@ export const serverM: Group = async function* () {
   const served = await serve("M");
   const { server, slack, discord } = served;
   const { ledger } = served.site;
+  await server.command("themes");
   await settled(server);
   for (const [name, fake] of Object.entries({ Slack: slack, Discord: discord })) {
     const times = await inTurns(
@@ -183,6 +184,7 @@ export const serverD: Group = async function* () {
   const served = await serve("D");
   const { server } = served;
   yield await slowestDuring("while grouping from cold, D", server, () => {});
+  await server.command("themes");
   yield await alert(served);
   yield* everyVerb(served);
   yield await peakMemory("D", server, peakMb, 8);
