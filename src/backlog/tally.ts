@@ -26,20 +26,25 @@ export function signalOf(subject: Subject, entries: readonly Occurrence[]): Sign
     regressed: false,
     dropped: 0,
     issueUrl: "",
-    entries: [],
+    // An array that is pushed to takes room for 17, and most written reports are alone in their signals.
+    entries: entries.slice(),
     newest: entries[0] as Occurrence,
     newestWithTool: undefined,
     firstResolvedAt: Number.POSITIVE_INFINITY,
   };
-  for (const entry of entries) tally(signal, entry);
+  for (const entry of entries) takeIn(signal, entry);
   return signal;
 }
 
 /** Adds an entry to its signal. The result does not depend on the order in which entries are added. */
 export function tally(signal: Signal, entry: Occurrence): void {
+  signal.entries.push(entry);
+  takeIn(signal, entry);
+}
+
+function takeIn(signal: Signal, entry: Occurrence): void {
   const { resolution } = entry;
   forgetPastResolve(signal);
-  signal.entries.push(entry);
   signal.issueUrl = laterIssue(signal.issueUrl, entry.origin.issueUrl);
   if (resolution) {
     if (!signal.resolution || resolution.time > signal.resolution.time) signal.resolution = resolution;
