@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { pino } from "pino";
 import { loadPlatforms } from "../../adapters/platforms.ts";
 import { localCaller } from "../../adapters/terminal/caller.ts";
@@ -53,6 +54,8 @@ export async function serve(
       stops.unshift(part.stop);
       banner.push(...part.banner);
     }
+    // Left to itself, V8 lets the heap grow to several times what is in use before it collects.
+    setFlagsFromString("--heap-growing-percent=30");
     const setups = PLATFORM_NAMES.map((name) => `"friction setup ${name}"`).join(" or ");
     if (isAlone) banner.push(`No chat platform is set; ${setups} adds one.`);
     if (hasChat) banner.push("Terminal: Enter lists the worst friction, help lists the commands, and Ctrl-D quits.");
