@@ -3,6 +3,7 @@ import { localCaller } from "../adapters/terminal/caller.ts";
 import { renderTerminal, styleOf } from "../adapters/terminal/render.ts";
 import { serialise } from "../src/ledger/compose.ts";
 import { type Action, firstCommand, type Reply } from "../src/reply.ts";
+import { indexCache } from "./caches.ts";
 import { followOffer } from "./follow-offer.ts";
 import { EXIT, type Invocation } from "./invocation.ts";
 import { openChat } from "./open-chat.ts";
@@ -21,7 +22,7 @@ export interface VerbFlags {
 export async function runVerb(invocation: Invocation, typed: string, flags: VerbFlags): Promise<number> {
   const { yes, json, limit } = flags;
   const { env } = invocation;
-  const core = await openCore(invocation, plainLog());
+  const core = await openCore(invocation, plainLog(), indexCache(invocation.paths));
   try {
     const chat = openChat(core, env);
     const options = { prefix: "friction", verbsOnly: true, confirmed: yes, json, limit };

@@ -17,8 +17,19 @@ const BUNDLED = /^(commander|smol-toml|stemmer|unbash|yaml|zod\/mini|zod\/v4\/co
 const installed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 const isExternal = (id) => !BUNDLED.test(id) && installed.some((name) => id === name || id.startsWith(`${name}/`));
 
+// A module that one command loads on demand may be another's from the start.
+const checks = { ineffectiveDynamicImport: false };
+
 const bundle = (input, output, options) =>
-  build({ ...options, cwd: root, input, platform: "node", external: isExternal, output: { dir: outDir, ...output } });
+  build({
+    ...options,
+    checks,
+    cwd: root,
+    input,
+    platform: "node",
+    external: isExternal,
+    output: { dir: outDir, ...output },
+  });
 const markAs = (type, folder) => writeFileSync(join(outDir, folder, "package.json"), JSON.stringify({ type }));
 
 const cliApart = {
@@ -29,7 +40,7 @@ const cliApart = {
 // Finding and opening a small file takes longer than compiling it, so these and all that they import share one.
 const shared = {
   name: "shared",
-  test: /(bin[\\/]agent[\\/](hook|vent|settings)|file-state|record-once|answers[\\/]tell)\.ts$/,
+  test: /(bin[\\/]agent[\\/](hook|vent|settings)|file-state|record-once|answers[\\/]tell|capture[\\/](failure|loops|captured))\.ts$/,
 };
 const verbs = { name: "verbs", test: /bin[\\/](cli|agent[\\/]record)\.ts$/ };
 
@@ -39,7 +50,7 @@ await Promise.all([
   bundle(
     { friction: "bin/friction.ts" },
     { format: "cjs", minify: true, chunkFileNames: "shortcuts/[name]-[hash].js", codeSplitting: { groups: [shared] } },
-    { plugins: [cliApart], checks: { ineffectiveDynamicImport: false } },
+    { plugins: [cliApart] },
   ),
   bundle(
     { cli: "bin/cli.ts" },

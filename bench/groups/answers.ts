@@ -9,9 +9,8 @@ import { View } from "../../src/backlog/view.ts";
 import { historyPath } from "../../src/history/file-history.ts";
 import { type Group, inTurns, median, type Result } from "../measure.ts";
 import { COMMAND, makeSite, openSite, type Site } from "../site.ts";
-import { bareNode, beside, shellCall } from "./agents.ts";
+import { bareNode, beside, HOOK, reporterOn, shellCall } from "./agents.ts";
 
-const HOOK = ["hook", "claude-code"];
 const FAILURE = { hook_event_name: "PostToolUseFailure", tool_name: "Bash", tool_input: { command: "npm test" } };
 
 /** A site with a hint on each of 200 themes, and replies that wait for other agents. */
@@ -74,21 +73,23 @@ async function recordOverMcp({ env, home }: Site): Promise<Result> {
 
 export const answers: Group = async function* () {
   const small = await withHints("reports2000");
-  yield beside("A hook with nothing to say, 200 hints", 1.5, small, HOOK, shellCall("npm test"), /^$/);
-  yield beside("The same after a red test", 1.5, small, HOOK, { ...FAILURE, error: "Exit code 1\n1 failed" }, /^$/);
+  const silent = { args: HOOK, expected: /^$/, runs: 41 };
+  const redTest = { ...FAILURE, error: "Exit code 1\n1 failed" };
+  yield beside("A hook with nothing to say, 200 hints", 1.5, small, { ...silent, event: shellCall("npm test") });
+  yield beside("The same after a red test", 1.5, small, { ...silent, event: redTest });
   for (const [size, site] of [
     ["2,000 reports", small],
     ["D", await withHints("D")],
   ] as const) {
     const hinted = { ...FAILURE, error: "Exit code 1\nfault 7 here" };
-    yield beside(`A hook that gives a hint, ${size}`, 4, site, HOOK, hinted, /Hint/);
-    yield beside(`vent with 200 hints, ${size}`, 4, site, ["vent", "the sandbox has no network"]);
+    yield beside(`A hook that gives a hint, ${size}`, 4, site, { args: HOOK, event: hinted, expected: /Hint/ });
+    yield beside(`vent with 200 hints, ${size}`, 4, site, { args: ["vent", "the sandbox has no network"] });
   }
   yield replyToExit();
 
   writeFileSync(small.ledger, readFileSync(small.ledger, "utf8").replace(/"agent": ?"[^"]*"/g, '"agent":"one"'));
   const own = { ...small, env: { ...small.env, FRICTION_AGENT: "one" } };
-  const record = ["record", "--json", "the build cache is stale"];
-  yield beside("record with its nearest themes, 2,000 reports", 8, own, record, undefined, /similar/);
+  const record = { args: ["record", "--json", "the build cache is stale"], expected: /similar/, runs: 11 };
+  yield beside("record with its nearest themes, 2,000 reports", 8, own, { ...record, before: reporterOn(own) });
   yield recordOverMcp(own);
 };

@@ -1,18 +1,19 @@
-import { spawnSync } from "node:child_process";
-import { type Group, inTurns } from "../measure.ts";
-import { COMMAND, makeSite } from "../site.ts";
-import { bareNode } from "./agents.ts";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Group } from "../measure.ts";
+import { makeSite } from "../site.ts";
+import { beside, reporterOn } from "./agents.ts";
 
 export const cli: Group = async function* () {
-  for (const [what, size, within] of [
-    ["friction, S", "S", 8],
-    ["friction, 5,000 written reports", "reports5000", 20],
+  for (const [name, size, within] of [
+    ["S", "S", 8],
+    ["5,000 written reports", "reports5000", 20],
   ] as const) {
-    const { env } = makeSite(size);
-    const run = () => {
-      const { status, stderr } = spawnSync(process.execPath, [COMMAND], { env });
-      if (status !== 0) throw new Error(`${what} failed: ${stderr}`);
-    };
-    yield { what, ...(await inTurns(11, run, bareNode)), against: "node -e 0", target: { within } };
+    const site = makeSite(size);
+    const run = { args: [], expected: /Keeps coming back/, runs: 7 };
+    const forget = () => rmSync(join(site.paths.state, "cache"), { recursive: true, force: true });
+    yield beside(`friction, ${name}`, within, site, run);
+    yield beside(`friction after a new report, ${name}`, within, site, { ...run, before: reporterOn(site) });
+    yield beside(`friction with no cache, ${name}`, within, site, { ...run, before: forget, runs: 3 });
   }
 };

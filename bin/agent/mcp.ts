@@ -3,13 +3,14 @@ import { createMcpServer } from "../../adapters/mcp/server.ts";
 import { agentFrom } from "../../src/capture/agent.ts";
 import { Core } from "../../src/core.ts";
 import { randomId } from "../../src/ledger/compose.ts";
+import { indexCache } from "../caches.ts";
 import { EXIT, type Invocation } from "../invocation.ts";
 import { plainLog } from "../plain-log.ts";
 
 /** Serves until the client closes our input. */
 export async function mcp({ env, paths }: Invocation, { readOnly }: { readOnly?: boolean }): Promise<number> {
   const log = plainLog();
-  const core = await Core.open({ paths, log, survivesBadConfig: true });
+  const core = await Core.open({ paths, log, survivesBadConfig: true, cache: indexCache(paths) });
   const agent = agentFrom(env, process.cwd());
   const standIn = randomId();
   serveStdio(() => createMcpServer({ core, agent, standIn, readOnly }), {

@@ -12,7 +12,7 @@ import { COPIES } from "./major-copies.ts";
 import type { Identity } from "./ownership.ts";
 
 /** File times can tick this coarsely, and a ledger that was written within it may be in the middle of a trim. */
-const SETTLED_MS = 2000;
+export const SETTLED_MS = 2000;
 
 /**
  * A number that stands for all that a `Core` would read for this agent, found without reading any of it. Undefined while
