@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { AIMessage, createAgent, fakeModel } from "langchain";
@@ -204,6 +204,9 @@ describe("of two repositories with one name", () => {
     expect(await named()).toEqual(["app", "app"]);
     home.append(from(b, "slow tests"));
     expect(await named()).toEqual(["clientA/app,clientB/app", "clientA/app"]);
+    // The folder around a repository may name a client, and an issue may be public.
+    const { drafts } = (await say("plan", undefined, { json: true })).data;
+    expect(drafts[0].body).toContain("by `app` (");
   });
 });
 
@@ -228,6 +231,8 @@ test("entries that have only a workspace keep their names, and reach that folder
   home.append(major("from 0.2.0", { agent: "fix", workspace: fix }), major("by hand", { agent: "app" }));
   put(home.paths.vents, vent("from gptme", home.path("app/web")));
   expect(await summariesFor(home, { cwd: app })).toEqual(["by hand", "from 0.2.0", "from gptme"]);
+  rmSync(fix, { recursive: true });
+  expect(await summariesFor(home, { cwd: app })).toContain("from 0.2.0");
   for (const name of ["fix", "web"]) {
     expect(await summariesFor(home, { cwd: newRepository(home.path("other", name)) })).toEqual([]);
   }

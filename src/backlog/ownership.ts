@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
-import { repositoryName, repositoryOf } from "../files/repository.ts";
+import { repositoryName, repositoryOf, worktreesOf } from "../files/repository.ts";
 import { mask } from "../text/secrets.ts";
 import type { Author } from "./signal.ts";
 
@@ -56,7 +56,9 @@ function recordedIn(repo: string, name: string, folders: Map<string, boolean>): 
 
 /**
  * A relative path would be found from wherever the reader happens to stand. A deleted folder may have been a repository of
- * its own, so the one around it can't claim it.
+ * its own, so only a repository that still lists it as a worktree can claim it.
  */
 export const isInRepository = (folder: string, repo: string | undefined): boolean =>
-  isAbsolute(folder) && existsSync(folder) && repositoryOf(folder).id === repo;
+  repo !== undefined &&
+  isAbsolute(folder) &&
+  (existsSync(folder) ? repositoryOf(folder).id === repo : worktreesOf(repo).includes(folder));

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 
 /** The repository that a folder is in. A folder outside any stands for itself. Links in the paths are followed. */
@@ -44,6 +44,16 @@ export function isCalled(word: string, name: string, repo = ""): boolean {
 export function hasGitRunSince(root: string, time: number): boolean {
   const index = join(gitDirOf(root), "index");
   return existsSync(`${index}.lock`) || (existsSync(index) && statSync(index).mtimeMs >= time);
+}
+
+/** The worktrees that git lists. It keeps one whose folder was deleted until it is pruned. Never throws. */
+export function worktreesOf(id: string): string[] {
+  const folder = join(existsSync(join(id, ".git")) ? gitDirOf(id) : id, "worktrees");
+  try {
+    return readdirSync(folder).map((name) => dirname(pathIn(join(folder, name), "gitdir") ?? folder));
+  } catch {
+    return [];
+  }
 }
 
 /** In a worktree or a submodule, `.git` is a file that names the folder. */
