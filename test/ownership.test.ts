@@ -204,7 +204,6 @@ describe("of two repositories with one name", () => {
     expect(await named()).toEqual(["app", "app"]);
     home.append(from(b, "slow tests"));
     expect(await named()).toEqual(["clientA/app,clientB/app", "clientA/app"]);
-    // The folder around a repository may name a client, and an issue may be public.
     const { drafts } = (await say("plan", undefined, { json: true })).data;
     expect(drafts[0].body).toContain("by `app` (");
   });

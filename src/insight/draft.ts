@@ -1,5 +1,6 @@
 import { listedDetail, type Signal } from "../backlog/signal.ts";
 import type { View } from "../backlog/view.ts";
+import { repositoryName } from "../files/repository.ts";
 import { OWNER_GUIDE } from "../ledger/owners.ts";
 import { clip, oneLine } from "../text/clip.ts";
 import { NO_TIME, showTime } from "../text/time.ts";
@@ -91,7 +92,8 @@ export async function draftIssue(view: View, theme: Theme): Promise<Draft> {
   const wordings = theme.signals
     .slice(1, 1 + LIMITS.wordings)
     .map(({ subject }) => `- ${clip(oneLine(subject.summary), LIMITS.wording)}`);
-  const agents = theme.agents.map(({ name }) => inlineCode(name));
+  // The folder around a repository may name a client, and an issue may be public.
+  const agents = [...new Set(theme.agents.map(({ name }) => inlineCode(repositoryName(name))))];
   const marks = [theme.severity, theme.kind, theme.regressed && "back after a resolve"].filter(Boolean).join(", ");
   const where = await whereOf(view, theme);
   const sections = {
