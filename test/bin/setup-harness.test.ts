@@ -221,3 +221,14 @@ test("doctor runs each hook, and names one that is broken, missing or not truste
   expect(stdout).toContain("ok    Hooks for opencode");
   expect([code, existsSync(home.ledger)]).toEqual([1, false]);
 });
+
+test("Gemini's settings keep their comments through set-up and removal", async () => {
+  const home = makeHome();
+  const text =
+    '{\n  // Mine\n  "ui": {\n    "theme": "https://x/*" /* dark */\n  },\n  "model": "pro" // the best\n}\n';
+  put(home.path(".gemini/settings.json"), text);
+  expect((await write(home, "gemini")).code).toBe(0);
+  expect((await friction(home, ["doctor"])).stdout).toMatch(/ok +Hooks for gemini/);
+  await friction(home, ["setup", "gemini", "--remove"]);
+  expect(read(home, ".gemini/settings.json")).toBe(text);
+});

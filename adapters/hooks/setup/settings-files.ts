@@ -1,25 +1,37 @@
 // Edits of a settings file's text. A file that an edit leaves with nothing in it comes back as "".
 import { isDeepStrictEqual } from "node:util";
+import { applyEdits, modify, stripComments } from "jsonc-parser";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import { FrictionError, messageOf } from "../../../src/errors.ts";
 import { firstLine } from "../../../src/text/clip.ts";
 import type { Fields } from "../harness.ts";
 
+/** Gemini CLI and opencode allow comments. */
 export function readJson(text: string): Fields {
-  const settings: unknown = text.trim() === "" ? {} : readAs("JSON", JSON.parse, text);
+  const settings: unknown = text.trim() === "" ? {} : readAs("JSON", JSON.parse, stripComments(text));
   if (!isObject(settings)) throw new FrictionError("it does not hold a JSON object");
   return settings;
 }
 
 export const readToml = (text: string): Fields => readAs("TOML", parseToml, text);
 
+/** Only the values that change are rewritten, so that the comments and layout of the rest stay. */
 export function editJson(text: string, edit: (settings: Fields) => void): string {
   const settings = readJson(text);
   const before = JSON.stringify(settings);
   edit(settings);
   if (JSON.stringify(settings) === before) return text;
-  if (Object.keys(settings).length === 0) return "";
-  return `${JSON.stringify(settings, null, /^[ \t]+(?=")/m.exec(text)?.[0] ?? 2)}\n`;
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };
+  let edited = text.trim() === "" ? "{}\n" : text;
+  for (const [path, value] of differences(JSON.parse(before), JSON.parse(JSON.stringify(settings)), []))
+    edited = applyEdits(edited, modify(edited, path, value, { formattingOptions }));
+  return /^\s*\{\s*\}\s*$/.test(edited) ? "" : edited;
+}
+
+function differences(before: unknown, after: unknown, path: string[]): [string[], unknown][] {
+  if (!isObject(before) || !isObject(after)) return isDeepStrictEqual(before, after) ? [] : [[path, after]];
+  return Object.keys({ ...before, ...after }).flatMap((key) => differences(before[key], after[key], [...path, key]));
 }
 
 /** For an edit of our MCP server alone. Only its tables are rewritten, so that the comments and layout of the rest stay. */
