@@ -2,7 +2,8 @@ import type { FrictionSettings } from "../config/schema.ts";
 import type { Report } from "../ledger/compose.ts";
 import { type Reach, reachOf, reachReport } from "./escape-hatch.ts";
 import type { Tries } from "./loops.ts";
-import { type Call, isFileTool, ourToolIn, type Toolset } from "./toolset.ts";
+import { commandIn, textOfLine } from "./shell.ts";
+import { type Call, isFileTool, isShell, ourToolIn, type Toolset } from "./toolset.ts";
 
 /** What is known of the run that made a call. A hook keeps it in the state folder, and `scan` in memory. */
 export interface Run {
@@ -28,7 +29,7 @@ export async function capture(call: Call, run: Run): Promise<Captured> {
   const { toolset } = run;
   if (tool === "" || ourToolIn(tool)) return NOTHING;
   const reach = await reachOf(call, toolset);
-  if (!error && isEdit(tool, reach, toolset)) await run.forgetTries();
+  if (!error && isEdit(call, reach, toolset)) await run.forgetTries();
   if (!error && isFileTool(tool, toolset) && !toolset.always.includes(tool)) await run.noteUse(tool);
   if (!error && !reach) return NOTHING;
 
@@ -72,7 +73,13 @@ const loadJudges = async () => ({
   ...(await import("./captured.ts")),
 });
 
-function isEdit(tool: string, reach: Reach | undefined, { jobs }: Toolset): boolean {
+/** Commands that change what a retry would meet, as an install, a checkout or a formatter does. */
+const CHANGES =
+  /(^|[;&|(]\s*|sudo )(mv|cp|rm|ln|mkdir|touch|chmod|patch) |\bgit (checkout|switch|restore|reset|stash|apply|pull|merge|rebase)\b|\b(p?npm|yarn|bun) (i|ci|add)\b| (install|--write|--fix)( |$)/m;
+
+function isEdit({ tool, args }: Call, reach: Reach | undefined, toolset: Toolset): boolean {
+  const { jobs } = toolset;
+  if (isShell(tool, toolset) && CHANGES.test(textOfLine(commandIn(args)))) return true;
   if (reach?.type === "shell") return reach.job === "write_file" || reach.job === "edit_file";
   return jobs.write_file.includes(tool) || jobs.edit_file.includes(tool) || /(edit|write|patch)(_file)?$/i.test(tool);
 }

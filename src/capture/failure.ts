@@ -81,6 +81,8 @@ const MAJOR = ["TimeoutError", "AuthenticationError"];
 const WRONG_CALL = ["UnknownTool", "InvalidArguments"];
 const WRONG_PATH = ["FileNotFound", "WrongFileType", "OutsideWorkspace"];
 const COMMAND_NOT_FOUND = 127;
+/** `make` exits 2 whatever went wrong, and gives its recipe's exit code last. */
+const MAKE_NOT_FOUND = /\nmake: \*\*\* .* Error 127\s*$/;
 
 /**
  * What a harness's report of a call comes to. Its text is only the line that names the error, since the rest may be a
@@ -98,7 +100,7 @@ export async function reportedFailure(call: Call, toolset: Toolset): Promise<Fai
   });
 
   const line = isShell(tool, toolset) ? commandIn(args) : undefined;
-  if (line !== undefined && error.exitCode === COMMAND_NOT_FOUND) {
+  if (line !== undefined && (error.exitCode === COMMAND_NOT_FOUND || MAKE_NOT_FOUND.test(error.text.slice(-200)))) {
     const missing = missingProgram(error.text);
     return failure("CommandNotFound", missing?.text ?? "Exit code 127", missing?.program ?? (await mainProgram(line)));
   }

@@ -42,6 +42,15 @@ test.each([
     claude.failed("Read", { file_path: "/a" }, "File does not exist."),
     "minor model tool 'Read' raised FileNotFound",
   ],
+  [
+    "claude-code",
+    claude.failed(
+      "Bash",
+      { command: "make" },
+      "Exit code 2\nmake: protoc: No such file or directory\nmake: *** [Makefile:3: all] Error 127",
+    ),
+    "minor harness tool 'Bash' raised CommandNotFound: protoc",
+  ],
   ["claude-code", claude.failed("WebFetch", {}, "timed out", true), undefined],
   ["claude-code", claude.refused("Nope", {}, "No such tool available"), "minor model tool 'Nope' raised UnknownTool"],
   ["claude-code", claude.refused("Bash", { command: "cat a" }, "Cancelled: parallel tool call errored"), undefined],
@@ -164,6 +173,9 @@ test("the third like failure is a loop, which is recorded and told once", async 
 test.each([
   ["an edit", claude.used("Edit", {})],
   ["an edit through the shell", claude.used("Bash", { command: "sed -i s/a/b/ f" })],
+  ["an install", claude.used("Bash", { command: "cd web && npm install zod" })],
+  ["a checkout", claude.used("Bash", { command: "git checkout main" })],
+  ["a formatter", claude.used("Bash", { command: "npx prettier --write ." })],
   ["another error", redTest("no such module")],
 ])("%s between the tries is no loop", async (_, between) => {
   const { send, recorded } = await open("claude-code");
