@@ -1,4 +1,6 @@
+import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
+import { harnessAround } from "../src/capture/agent.ts";
 import { FrictionError } from "../src/errors.ts";
 import { fileState } from "../src/state/file-state.ts";
 import type { State } from "../src/state/state.ts";
@@ -39,7 +41,10 @@ export function addTokenCommands(program: Command, act: Act): void {
     )
     .action(
       act((invocation, name: string, { push, operator }: { push?: boolean; operator?: boolean }) =>
-        print(invocation, (state) => create(state, operator ? "operator" : push ? "push" : "agent", name)),
+        print(invocation, (state) => {
+          if (operator) refuseHarness(invocation.env);
+          return create(state, operator ? "operator" : push ? "push" : "agent", name);
+        }),
       ),
     );
   token
@@ -58,7 +63,17 @@ interface Answer {
   data: object;
 }
 
+/** An operator's token would let the agent reply and hint through the API. */
+function refuseHarness(env: NodeJS.ProcessEnv): void {
+  const harness = harnessAround(env, isatty(0));
+  if (harness)
+    throw new FrictionError(
+      `An operator's token is for a person, and this command runs inside ${harness}. Type it in a terminal of your own.`,
+    );
+}
+
 async function show(state: State, env: NodeJS.ProcessEnv): Promise<Answer> {
+  refuseHarness(env);
   const token = await operatorToken(state, env);
   return { text: token, data: { token } };
 }

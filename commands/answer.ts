@@ -37,6 +37,7 @@ export const replyVerb: Command<Said> = {
   about: "Answers the agents that reported a signal, even in the middle of their work",
   right: "triage",
   operatorsOnly: true,
+  speaksToAgents: true,
   completes: "open",
   parse: idAndWords,
   async run({ id, words }, context) {
@@ -82,6 +83,7 @@ export const hint: Command<Said> = {
   about: "Gives a workaround to every agent that meets this signal's theme, or a failure with that text",
   right: "triage",
   operatorsOnly: true,
+  speaksToAgents: true,
   completes: "any",
   parse: idAndWords,
   async run({ id, words }, context) {
@@ -124,6 +126,7 @@ export const unhint: Command<string> = {
   about: "Removes a theme's hint",
   right: "triage",
   operatorsOnly: true,
+  speaksToAgents: true,
   completes: "any",
   parse: anyId,
   async run(id, context) {

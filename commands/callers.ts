@@ -31,6 +31,11 @@ export function refusal(caller: Caller, right: Right | undefined): Reply {
   ]);
 }
 
+export const speaksAsOperator = ({ agent, harness }: Caller): boolean => agent === undefined && !harness;
+
+export const inHarness = (harness: string): string =>
+  `Only a person speaks to agents as the operator, and this command runs inside ${harness}. Type it in a terminal of your own, in chat or in the console.`;
+
 export const problemsFor = (caller: Caller, core: Core): string[] =>
   caller.agent === undefined ? core.problems() : agentProblems(core);
 

@@ -25,6 +25,8 @@ export interface Caller {
   agent?: string;
   /** Which those are; by default, the ones under its name. */
   scope?: Scope;
+  /** Set in a harness's shell. The command may be a model's, so its words never go out as an operator's. */
+  harness?: string;
 }
 
 export interface Suggestion {

@@ -16,6 +16,8 @@ export interface Command<Args = unknown> {
   right: Right | ((words: string) => Right);
   /** It reaches beyond one agent's entries, so an agent may not run it. */
   operatorsOnly?: boolean;
+  /** It changes what agents are told under the operator's mark, so it may not run in a harness's shell. */
+  speaksToAgents?: boolean;
   /** Which signals to offer as its argument. */
   completes?: "open" | "resolved" | "muted" | "assigned" | "any";
   /** Undefined if the words don't fit the verb's form, which makes the whole of them text to resolve. */

@@ -4,7 +4,7 @@ import type { Core } from "../src/core.ts";
 import { FrictionError, messageOf } from "../src/errors.ts";
 import { note, type Reply, reply, text, warning } from "../src/reply.ts";
 import { mask } from "../src/text/secrets.ts";
-import { hasUnreadLedger, isSignatureOf, problemsFor, refusal, rightOf } from "./callers.ts";
+import { hasUnreadLedger, inHarness, isSignatureOf, problemsFor, refusal, rightOf } from "./callers.ts";
 import type { Caller, Chat, Right } from "./chat.ts";
 import type { Command, Context, RunOptions, Services } from "./command.ts";
 import { splitVerb, takeOptions, takeReason, UsageError } from "./grammar.ts";
@@ -116,6 +116,7 @@ async function run<Args>(command: Command<Args>, args: Args, words: string, cont
   if (command.operatorsOnly && caller.agent !== undefined) {
     throw new FrictionError(`${command.name} reaches beyond one agent's entries, so it is for operators only.`);
   }
+  if (command.speaksToAgents && caller.harness) throw new FrictionError(inHarness(caller.harness));
   if ((typeof command.right === "string" ? command.right : command.right(words)) === "triage") {
     if (!context.mayTriage) return refusal(caller, "read");
     await core.catchUp();

@@ -32,6 +32,7 @@ export function triagedReply(
   result: Triaged,
   offers: Action[],
   context: Context,
+  remark = "",
 ): Reply {
   const { signals } = context.view.backlog;
   const changed = Array.from(result.signals, ([{ id, kind, summary }, count]) => ({
@@ -49,6 +50,7 @@ export function triagedReply(
             changed.slice(0, MOST_NAMED).map(({ id, summary, count }) => ({ id, count, title: summary, notes: [] })),
           ),
           andMore(changed.length - MOST_NAMED),
+          remark && note(remark),
         ]
       : [
           text(

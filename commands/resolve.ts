@@ -4,7 +4,7 @@ import { isOpen, newStamp, type Selection, select } from "../src/backlog/triage.
 import { type Action, actions, type Reply, reply, rows, text, warning } from "../src/reply.ts";
 import { mask } from "../src/text/secrets.ts";
 import { nearestWord } from "../src/text/typo.ts";
-import { signatureOf } from "./callers.ts";
+import { signatureOf, speaksAsOperator } from "./callers.ts";
 import { anything, type Command, type Context } from "./command.ts";
 import { anyId, isThemeId, pageNumber, splitVerb, takeOptions, takeReason } from "./grammar.ts";
 import { formOf } from "./help.ts";
@@ -146,8 +146,13 @@ export async function resolveSelection(
   offers: Action[] = [],
   stamp = newStamp(context.core.clock(), signatureOf(context.caller), reason),
 ) {
-  const result = await resolveAs(context.core, selection, stamp, context.caller.agent === undefined);
-  return triagedReply("Resolved", result, [{ label: "Undo", command: `undo at:${stamp.at}` }, ...offers], context);
+  const { core, caller } = context;
+  const result = await resolveAs(core, selection, stamp, speaksAsOperator(caller));
+  const fate = caller.harness
+    ? `The reason is kept, but is not sent to agents as the operator's, since this ran inside ${caller.harness}.`
+    : "The reason goes to the agents that reported it, as a reply does.";
+  const undo = { label: "Undo", command: `undo at:${stamp.at}` };
+  return triagedReply("Resolved", result, [undo, ...offers], context, reason && caller.agent === undefined ? fate : "");
 }
 
 /** Offers a mute, because resolved noise comes back with its next entry. */

@@ -1,7 +1,8 @@
 import { userInfo } from "node:os";
+import { isatty } from "node:tty";
 import type { Caller } from "../../commands/chat.ts";
 import { ownedBy } from "../../src/backlog/ownership.ts";
-import { agentFrom, givenName } from "../../src/capture/agent.ts";
+import { agentFrom, givenName, harnessAround } from "../../src/capture/agent.ts";
 import { localZone } from "../../src/text/zone.ts";
 
 /** Whoever runs the command: an agent if `FRICTION_AGENT` or `isAgent` says so, else the person logged in. */
@@ -17,7 +18,7 @@ export function localCaller(env: NodeJS.ProcessEnv, isAgent = false): Caller {
       scope: ownedBy(agentFrom(env, process.cwd())),
     };
   const name = env.USER || env.USERNAME || accountName();
-  return { platform: "terminal", id: name, name, zone: localZone };
+  return { platform: "terminal", id: name, name, zone: localZone, harness: harnessAround(env, isatty(0)) };
 }
 
 function accountName(): string {

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { close, listen } from "../../adapters/http/listen.ts";
 import { addRoutes, createApp } from "../../adapters/http/server.ts";
-import { givenName } from "../../src/capture/agent.ts";
+import { givenName, harnessAround } from "../../src/capture/agent.ts";
 import { pathsFrom } from "../../src/config/paths.ts";
 import { operatorToken } from "../../src/tokens/tokens.ts";
 import type { Part } from "./server.ts";
@@ -27,7 +27,7 @@ export const startWeb: Part = async ({ core, chat, env, platforms }) => {
 
   // Anything but a terminal may be a log, and an agent's terminal is its context.
   const signIn =
-    process.stdout.isTTY && !givenName(env)
+    process.stdout.isTTY && !givenName(env) && !harnessAround(env, true)
       ? `Sign in: ${reachable(url)}/#token=${encodeURIComponent(token)}`
       : `"${tokenCommand(core.paths.state)}" prints the token that signs you in.`;
   return { banner: [`Console and API: ${url}`, signIn], stop: () => close(app) };

@@ -48,6 +48,15 @@ export function signedBy({ name, isNamed, ledger, ...place }: Agent, report: Rep
   return { ...report, ...place, agent: name };
 }
 
+/** The harness whose agent is running this command, if any. */
+export function harnessAround(env: Environment, isTerminal: boolean): string | undefined {
+  const harness = harnessOf(env);
+  if (SESSION_VARIABLES.some((name) => env[name]?.trim()))
+    return harness === "unknown" ? "an agent's session" : harness;
+  // Claude Code's IDE extensions set its variable in a person's terminals too. Its own shell has no terminal.
+  return harness === "unknown" || (harness === "claude-code" && isTerminal) ? undefined : harness;
+}
+
 const SESSION_VARIABLES = [
   "CLAUDE_CODE_SESSION_ID",
   "CC_SESSION_ID",

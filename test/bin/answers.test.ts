@@ -1,4 +1,5 @@
 import { expect, it, vi } from "vitest";
+import { harnessAround } from "../../src/capture/agent.ts";
 import { EVENTS, failure, MARK, said } from "../src/answers/rig.ts";
 import { jsonLines, makeHome, put } from "../support/home.ts";
 import { friction, start } from "../support/process.ts";
@@ -66,4 +67,36 @@ it("tells a reply and a hint once among hooks that run at the same moment", asyn
   expect((await friction(home, ["vent", "Integration tests collide on a postgres port again"])).stdout).toContain(
     "may be a known problem): Set PGPORT=0.",
   );
+});
+
+it.each([{ CLAUDECODE: "1" }, { GPTME_SESSION_ID: "g" }])(
+  "lets nothing typed in a harness's shell go out under the mark: %j",
+  async (env) => {
+    const home = makeHome();
+    const { id } = JSON.parse((await friction(home, ["record", "--json", "No key"], inSession)).stdout);
+    for (const typed of [`reply ${id} Mine`, `hint ${id} Mine`, "token show", "token create me --operator"]) {
+      const { code, stderr } = await friction(home, typed.split(" "), { env });
+      expect([code, stderr]).toEqual([1, expect.stringContaining("a terminal of your own")]);
+    }
+    expect((await friction(home, ["resolve", id, "reason:Use mine"], { env })).stdout).toContain("not sent to agents");
+    expect(await hook(home)).toBe("");
+  },
+);
+
+it("takes an IDE's terminal for a person's, and no other terminal of a harness", () => {
+  expect(harnessAround({ CLAUDECODE: "1" }, true)).toBeUndefined();
+  expect(harnessAround(inSession.env, true)).toBe("claude-code");
+  expect(harnessAround({ GEMINI_CLI: "1" }, true)).toBe("gemini");
+});
+
+it("keeps the options that a reply or a hint speaks of in its text", async () => {
+  const home = makeHome();
+  const { id } = JSON.parse((await friction(home, ["record", "--json", "No key"], inSession)).stdout);
+  for (const text of ["Run it with -y please", "Use --force or --help", "--remote works", "Ask gh for --json"]) {
+    await friction(home, ["reply", id, ...text.split(" ")]);
+    expect(await hook(home)).toContain(`${MARK} Reply: ${text}`);
+  }
+  const hinted = await friction(home, ["hint", id, "Use --remote", "when:no display", "--json"]);
+  expect(JSON.parse(hinted.stdout)).toMatchObject({ text: "Use --remote", when: "no display" });
+  expect(JSON.parse((await friction(home, ["--json", "reply", id, "--", "-y"])).stdout).text).toBe("-y");
 });
