@@ -1,6 +1,7 @@
+import type { Hint } from "../../src/answers/answer.ts";
 import { ANSWERS } from "../../src/answers/answers.ts";
 import { hintsForReport } from "../../src/answers/likeness.ts";
-import { type HintMatch, MOST_HINTS, type WorkingState } from "../../src/answers/match.ts";
+import { type HintMatch, MOST_HINTS, sureHints, type WorkingState } from "../../src/answers/match.ts";
 import { hintText } from "../../src/answers/words.ts";
 import type { Signal } from "../../src/backlog/signal.ts";
 import { showsWorkingState, workingStateOf } from "../../src/backlog/working-state.ts";
@@ -14,11 +15,14 @@ export function workingState(context: AgentContext): WorkingState {
   const { merges, history } = context.core;
   const [view, all] = [viewOf(context), [...history.fold(ANSWERS).hints.values()]];
   const hints: HintMatch[] = [];
-  const hintUnder = ({ subject, sources }: Signal) => {
+  const idsOf = ({ subject }: Signal) => merges.setOf(subject).map(({ id }) => id);
+  const hintUnder = (signal: Signal, listed: readonly Signal[]) => {
     if (all.length === 0 || hints.length === MOST_HINTS) return "";
-    const signals = merges.setOf(subject).map(({ id }) => id);
-    const match = hintsForReport(all, { signals, summary: subject.summary }).find(
-      ({ hint, isSure }) => (isSure || sources.includes("agent")) && !hints.some((shown) => shown.hint === hint),
+    // A hint stands once, so a line that is only like its problem must not take it from the line that it is for.
+    const isFree = (hint: Hint) => sureHints([hint], listed.flatMap(idsOf)).length === 0;
+    const match = hintsForReport(all, { signals: idsOf(signal), summary: signal.subject.summary }).find(
+      ({ hint, isSure }) =>
+        (isSure || (signal.sources.includes("agent") && isFree(hint))) && !hints.some((shown) => shown.hint === hint),
     );
     if (match) hints.push(match);
     return match ? `\n${hintText(match)}` : "";

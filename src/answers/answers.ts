@@ -36,9 +36,9 @@ export const ANSWERS: Fold<Answers, (typeof KINDS)[number]> = {
         return void replies.get(answer)?.told.push({ answer, run, to, session });
       }
       case "hint": {
-        const { text, when, wordings, replaces } = decision;
+        const { text, when, wordings, replaces, apart } = decision;
         for (const old of replaces) hints.delete(old);
-        return void hints.set(id, { id, time, by, signals, text, when, wordings });
+        return void hints.set(id, { id, time, by, signals, text, when, wordings, apart });
       }
       case "unhint":
         for (const old of decision.hints) hints.delete(old);
@@ -102,7 +102,7 @@ export function repliesTo(history: History, signals: readonly string[]): SentRep
 export function signalsReplied(history: History, decisions: readonly Decision[]): string[] {
   return decisions.flatMap((one) => {
     const about = history.withId(one.type === "undo" ? one.undoes : one.type === "delivered" ? one.answer : one.id);
-    return about?.type === "reply" ? about.signals : [];
+    return about?.type === "reply" || (about?.type === "resolve" && one.type === "delivered") ? about.signals : [];
   });
 }
 

@@ -1,6 +1,5 @@
 import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { History } from "../history/history.ts";
 import { attempt } from "../state/cache.ts";
 import type { Standing } from "./answer.ts";
 import type { AnswerSource } from "./source.ts";
@@ -13,13 +12,8 @@ const FORMAT = 1;
  */
 export function cachedAnswers(stateFolder: string): AnswerSource {
   const cache = join(stateFolder, "standing-answers.json");
-  let opened: Promise<History> | undefined;
-
-  async function history(): Promise<History> {
-    opened ??= import("./open-history.ts").then(({ openAnswerHistory }) => openAnswerHistory(stateFolder));
-    await (await opened).refresh();
-    return opened;
-  }
+  const history: AnswerSource["history"] = async (records) =>
+    (await import("./open-history.ts")).historyOf(stateFolder, records);
 
   async function standing(): Promise<Standing> {
     const stats = statSync(join(stateFolder, "history.jsonl"), { throwIfNoEntry: false });

@@ -117,9 +117,27 @@ export async function setHint(
       when,
       wordings: written.slice(0, MOST_WORDINGS).map(({ summary }) => wordingOf(summary)),
       replaces: hintsOn(core, theme).map(({ id }) => id),
+      apart: splitFrom(
+        core,
+        members.map(({ id }) => id),
+      ),
     },
   ]);
   return recorded(core, core.history.fold(ANSWERS).hints.get(id as string));
+}
+
+/** The signals that an operator has set apart from these, however like them they sound. */
+function splitFrom({ merges }: Core, ids: readonly string[]): string[] {
+  const { splits, lost } = merges.decided;
+  const byOperator = (id: string) => splits.get(id)?.byAgent === false;
+  const apart = new Set(
+    ids.flatMap((id) => [
+      ...(lost.get(id)?.filter(byOperator) ?? []),
+      ...(byOperator(id) ? (splits.get(id)?.from ?? []) : []),
+    ]),
+  );
+  for (const id of ids) apart.delete(id);
+  return [...apart].slice(0, MOST_SIGNALS);
 }
 
 export async function removeHints(core: Core, hints: readonly Hint[], by: string): Promise<void> {

@@ -1,12 +1,15 @@
 import { FrictionError } from "../errors.ts";
-import { fileHistory } from "../history/file-history.ts";
+import { fileHistory, type Wanted } from "../history/file-history.ts";
 import { History } from "../history/history.ts";
 import type { Standing } from "./answer.ts";
 import { ANSWERS, standingIn } from "./answers.ts";
 
-/** As much of the history as says what runs were told. */
-export const openAnswerHistory = (stateFolder: string): History =>
-  new History(fileHistory(stateFolder, ["delivered", "shown"]));
+/** As much of the history as says whether these were recorded. It has a line for every hint that was ever shown. */
+export async function historyOf(stateFolder: string, records: readonly Wanted[]): Promise<History> {
+  const history = new History(fileHistory(stateFolder, records));
+  await history.refresh();
+  return history;
+}
 
 export async function readStanding(stateFolder: string): Promise<Standing> {
   const history = new History(fileHistory(stateFolder, ANSWERS.kinds));

@@ -1,3 +1,4 @@
+import type { Wanted } from "../history/file-history.ts";
 import type { History } from "../history/history.ts";
 import type { Clock } from "../text/time.ts";
 import type { Standing } from "./answer.ts";
@@ -6,8 +7,8 @@ import { standingIn } from "./answers.ts";
 /** Where a run finds its answers. Most calls get no further than `standing`. */
 export interface AnswerSource {
   standing(): Promise<Standing>;
-  /** Up to date, for recording what was told. */
-  history(): Promise<History>;
+  /** Up to date at least on these records, for recording what was told. */
+  history(records: readonly Wanted[]): Promise<History>;
   clock: Clock;
 }
 

@@ -112,7 +112,7 @@ export function dueAfterCalls(
  */
 export async function claim(source: AnswerSource, due: readonly Due[]): Promise<string[]> {
   if (due.length === 0) return [];
-  const history = await source.history();
+  const history = await source.history(due.map(({ record }) => record));
   const untold = due.filter(({ record }) => !history.withId(record.id));
   const ofType = (type: string) => untold.filter(({ record }) => record.type === type);
   const chosen = [...ofType("delivered"), ...ofType("shown").slice(0, MOST_HINTS)];

@@ -16,7 +16,7 @@ export function workingStateOf(
   view: View,
   signals: Iterable<Signal>,
   settings: FrictionSettings,
-  under: (signal: Signal) => string,
+  under: (signal: Signal, listed: readonly Signal[]) => string,
 ): string {
   const pressing: Signal[] = [];
   for (const signal of signals) {
@@ -25,8 +25,9 @@ export function workingStateOf(
   }
   if (pressing.length === 0) return "";
   let block = "OPEN FRICTION";
-  for (const signal of view.worst(pressing, settings.working_state_limit)) {
-    const line = `\n- [${signal.severity}${bucket(signal.count)}] ${asLine(signal.subject.summary)} — ${nextStep(view, signal)}${under(signal)}`;
+  const listed = view.worst(pressing, settings.working_state_limit);
+  for (const signal of listed) {
+    const line = `\n- [${signal.severity}${bucket(signal.count)}] ${asLine(signal.subject.summary)} — ${nextStep(view, signal)}${under(signal, listed)}`;
     if (block.length + line.length > LONGEST_BLOCK) break;
     block += line;
   }

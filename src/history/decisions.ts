@@ -33,7 +33,7 @@ interface Details {
   split: AboutThemes & { from: string[] };
   title: AboutThemes & { title: string };
   reply: { text: string; to: Addressee[] };
-  hint: { text: string; when?: string; wordings: string[]; replaces: string[] };
+  hint: { text: string; when?: string; wordings: string[]; replaces: string[]; apart?: string[] };
   unhint: { hints: string[] };
   /** A run was told a reply, or a hint. `claim` is random, and shows which of two processes recorded it first. */
   delivered: Telling & { claim: string };
@@ -99,7 +99,8 @@ export const KINDS: { [K in Kind]: Traits<K> } = {
     describe: ({ text }) => `Replied “${text}”`,
   },
   hint: {
-    isWhole: ({ text, when = "", wordings, replaces }) => areText(text, when, ...wordings, ...replaces),
+    isWhole: ({ text, when = "", wordings, replaces, apart = [] }) =>
+      areText(text, when, ...wordings, ...replaces, ...apart),
     describe: ({ text }) => `Hinted “${text}”`,
   },
   unhint: { isWhole: ({ hints }) => areText(...hints), describe: () => "Its hint was removed" },
@@ -154,8 +155,8 @@ export function unpackKeys(packed: PackedKeys): Key[] {
   return Array.from({ length: bytes.length >> 3 }, (_, index) => bytes.readDoubleLE(8 * index));
 }
 
-/** How the line of each decision of this kind starts, so that a reader can pick out its kinds without parsing. */
-export const openingOf = (type: Kind): string => `{"type":"${type}",`;
+/** How the line of each decision of this kind starts, or of one, so that a reader can pick it out without parsing. */
+export const openingOf = (type: Kind, id?: string): string => `${JSON.stringify({ type, id }).slice(0, -1)},`;
 
 export const lineOf = ({ type, id, ...rest }: Stored): string => JSON.stringify({ type, id, ...rest });
 

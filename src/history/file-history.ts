@@ -12,8 +12,11 @@ const NEWLINE = 10;
 
 export const historyPath = (stateFolder: string): string => join(stateFolder, "history.jsonl");
 
-/** A history as a line of JSON per decision. A hook names the `kinds` that it needs, and the rest are not decoded. */
-export function fileHistory(stateFolder: string, kinds?: readonly Kind[]): HistoryStore {
+/** All decisions of a kind, or one. */
+export type Wanted = Kind | { type: Kind; id: string };
+
+/** A history as a line of JSON per decision. A hook names those that it needs, and the rest are not decoded. */
+export function fileHistory(stateFolder: string, wanted?: readonly Wanted[]): HistoryStore {
   const path = historyPath(stateFolder);
   let version = "";
   let last = { start: 0, end: 0, anchor: Buffer.alloc(0) };
@@ -34,7 +37,7 @@ export function fileHistory(stateFolder: string, kinds?: readonly Kind[]): Histo
       last = { start: from + start, end: from + bytes.length, anchor };
     }
     version = now;
-    const lines = kinds ? linesOfKinds(bytes, [...kinds, "undo"]) : bytes.toString().split("\n");
+    const lines = wanted ? linesOf(bytes, [...wanted, "undo"]) : bytes.toString().split("\n");
     return { lines: lines.map((line) => line.trim()).filter(Boolean), isReplaced };
   }
 
@@ -61,12 +64,10 @@ function bytesOf(path: string, offset: number, length: number): Buffer {
   }
 }
 
-function linesOfKinds(bytes: Buffer, kinds: readonly Kind[]): string[] {
-  const starts: number[] = [];
-  for (const opening of new Set(kinds.map(openingOf))) {
-    for (let at = bytes.indexOf(opening); at >= 0; at = bytes.indexOf(opening, at + 1)) {
-      if (at === 0 || bytes[at - 1] === NEWLINE) starts.push(at);
-    }
-  }
-  return starts.sort((a, b) => a - b).map((start) => bytes.toString("utf8", start, bytes.indexOf(NEWLINE, start)));
+function linesOf(bytes: Buffer, wanted: readonly Wanted[]): string[] {
+  const openings = wanted.map((one) => (typeof one === "string" ? openingOf(one) : openingOf(one.type, one.id)));
+  const pattern = new RegExp(`^(?:${openings.map((text) => text.replace(/\W/g, "\\$&")).join("|")})`, "gm");
+  // In Latin-1 a character is a byte, so a match's index is its place in the file.
+  const starts = Array.from(bytes.toString("latin1").matchAll(pattern), ({ index }) => index);
+  return starts.map((start) => bytes.toString("utf8", start, bytes.indexOf(NEWLINE, start)));
 }

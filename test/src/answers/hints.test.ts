@@ -93,6 +93,20 @@ describe("a hint", () => {
     expect(await tool("record_friction", record(REWORDED), "s2")).not.toContain(MARK);
   });
 
+  it.each([PORT, REWORDED])("keeps from what an operator split off before it was put on %s", async (named) => {
+    const { say, tool, idOf } = await withLines(reported(PORT, "s0"), reported(REWORDED, "s0"));
+    await say(`merge ${idOf(PORT)} ${idOf(REWORDED)}`);
+    await say(`split ${idOf(REWORDED)}`);
+    await say(`hint ${idOf(named)} Set PGPORT=0.`);
+    expect(await tool("record_friction", record(named === PORT ? REWORDED : PORT))).not.toContain("known problem");
+  });
+
+  it("stands under its own line, though a worse one is like it", async () => {
+    const { hook, home } = await hinted("Set PGPORT=0.", reported(PORT, "s0", { severity: "major" }));
+    home.append(...[1, 2, 3, 4].map(() => reported(REWORDED, "s0", { severity: "major" })));
+    await expect.poll(() => hook("s1", EVENTS.start)).toMatch(/x4.*\n.*together — .*\n⟦OPERATOR⟧ Hint: Set PGPORT=0.$/);
+  });
+
   it("is bounded, for operators only, and starts from the remedy that an agent named", async () => {
     const { say, idOf } = await withLines(reported("The port clashes. Workaround: set PGPORT=0", "s0"));
     const id = idOf("clashes");

@@ -41,6 +41,9 @@ test("a reader of some kinds gets those, and knows which were undone", async () 
   const some = new History(fileHistory(folder, URLS.kinds));
   await some.refresh();
   expect([some.fold(URLS), some.decisions.length, some.damaged]).toEqual([["two"], 3, 0]);
+  const one = new History(fileHistory(folder, [{ type: "link", id: "1" }]));
+  await one.refresh();
+  expect(one.decisions.map(({ type }) => type)).toEqual(["link", "undo"]);
 });
 
 test("keys survive packing", () => {
