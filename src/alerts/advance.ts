@@ -57,9 +57,9 @@ export function afterPosting(record: AlertRecord, sent: News, post: Posted, canE
 /** The post as an edit leaves it. */
 export function editedPost({ news, post }: AlertRecord, due: Due & { action: "edit" }, now: number): Posted {
   const old = post as Posted;
-  const edited = { ...old, count: old.tally, edits: old.edits + 1, lacksTheme: undefined };
+  const edited = { ...old, count: old.tally, edits: old.edits + 1, lacksTheme: undefined, lastEdit: due.why };
   if (due.why === "resolved")
-    return { ...edited, state: "resolved", resolution: due.resolution, reopenedBy: undefined };
+    return { ...edited, state: "resolved", resolution: due.resolution, reopenedBy: undefined, replyNote: undefined };
   if (due.why === "replied") return { ...edited, replyNote: due.replyNote };
   if (due.why === "assigned") return { ...edited, assignee: due.assignee };
   if (due.why === "reopened") return { ...edited, state: "reopened", resolution: undefined };

@@ -48,7 +48,7 @@ export function decide(signal: SignalStatus, record: AlertRecord, settings: Sett
   if (reason) return { action: "post", why: reason };
   // Only the newest post is kept current, so the one before must not be left looking live.
   if (record.replaced) return { action: "retire", why: "replaced" };
-  if (post && post.state !== "resolved" && post.replyNote !== signal.replyNote) {
+  if (post && post.replyNote !== signal.replyNote) {
     return { action: "edit", why: "replied", replyNote: signal.replyNote };
   }
   if (post && post.state !== "resolved" && post.assignee !== signal.assignee) {

@@ -42,7 +42,7 @@ export function alertMessage(post: Posted, wording: Wording): Message {
           { label: "File issue", command: `file ${id}` },
         ];
   const detail = wording.settings.alerts.detail && post.detail !== post.summary ? post.detail : "";
-  const event = post.edits === 0 ? "raised" : state === "resolved" ? "resolved" : "updated";
+  const event = post.edits === 0 ? "raised" : post.lastEdit === "resolved" ? "resolved" : "updated";
   const data = {
     ...dataOf(post, wording),
     detail,
@@ -65,7 +65,7 @@ export function alertMessage(post: Posted, wording: Wording): Message {
     resolved && note(resolved),
     post.reopenedBy && note(`Reopened by ${post.reopenedBy}`),
     state !== "resolved" && post.assignee && note(`${post.assignee} is on it`),
-    state !== "resolved" && post.replyNote && note(post.replyNote),
+    post.replyNote && note(post.replyNote),
     code(detail),
     actions(...buttons, ...consoleLink(wording)),
   ];

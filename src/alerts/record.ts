@@ -81,7 +81,9 @@ export interface Posted extends Content {
   state: "open" | "resolved" | "reopened";
   resolution?: Resolution;
   reopenedBy?: string;
-  /** How the latest reply to its agent stands. */
+  /** Why it was last edited. */
+  lastEdit?: string;
+  /** How the latest reply to its agent stands, or the reason of its resolve. */
   replyNote?: string;
   /** The name of whoever is on it. */
   assignee?: string;

@@ -20,8 +20,9 @@ export function signalStatus({ backlog, history }: Core, id: string, { news, pos
   };
 }
 
-function replyNote(history: Core["history"], { id, time, postedAt }: Posted): string | undefined {
-  const latest = repliesTo(history, [id]).findLast(({ resolvedAt }) => !resolvedAt);
+function replyNote(history: Core["history"], { id, time, postedAt, resolution }: Posted): string | undefined {
+  const latest = repliesTo(history, [id]).findLast(({ resolvedAt }) => resolvedAt === resolution?.at);
+  if (resolution) return latest?.told.length ? `The reason was ${progressOf(latest)}` : undefined;
   return latest && latest.time >= Math.min(time, postedAt)
     ? `Reply from ${latest.by}: ${progressOf(latest)}`
     : undefined;

@@ -233,3 +233,16 @@ test.each([
   expect(rig.summaries("C0MAIN")).toEqual(["other"]);
   expect(new Set(rig.posts.map(({ key }) => key)).size).toBe(3);
 });
+
+test("a resolved alert says when its reason was delivered, and is resolved only once", async () => {
+  const rig = await makeRig().start();
+  await rig.add(major("no key", { agent: "billing" }));
+  await rig.say("resolve no key reason:It is in the vault");
+  await expect.poll(() => rig.posts[0].data).toMatchObject({ state: "resolved", reply: "" });
+  const input = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s1" });
+  const heard = await friction(rig.home, ["hook", "claude-code"], { input, env: { FRICTION_AGENT: "billing" } });
+  expect(heard.stdout).toContain("Resolved: It is in the vault");
+  await rig.look();
+  await expect.poll(() => rig.posts[0].text).toContain("The reason was delivered");
+  expect(rig.posts).toMatchObject([{ edits: 2, type: "friction.alert.updated", data: { state: "resolved" } }]);
+});

@@ -19,6 +19,7 @@ export function makeRig(config = {}, lines = []) {
   let running;
   const shown = ({ message, ...post }) => ({
     ...post,
+    type: message.data?.type,
     data: message.data?.data,
     text: renderTerminal(message, { colour: false, describe: ({ label }) => `[${label}]` }),
   });
