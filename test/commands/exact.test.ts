@@ -9,6 +9,9 @@ test.each([
   ["top", "list"],
   ["open", "list is:open"],
   ["all", "list"],
+  ["unresolved", "list is:open"],
+  ["critical", "list severity:major"],
+  ["stale", "list before:30d"],
 ])("%s alone asks first, and offers the list", async (word, list) => {
   const { say, home } = await openOn([line(`A ${word} thing failed`)]);
   const asked = await say(word);
