@@ -1,8 +1,6 @@
 import { narrowingsIn } from "../src/backlog/filter-table.ts";
 import { itemsOf, listingOf, type Page, pageOf } from "../src/backlog/list.ts";
-import { holds, matchForm } from "../src/backlog/match.ts";
 import { heading, note, reply, rows } from "../src/reply.ts";
-import { clip } from "../src/text/clip.ts";
 import { plural } from "../src/text/words.ts";
 import { problemsFor } from "./callers.ts";
 import type { Command, Context } from "./command.ts";
@@ -22,7 +20,7 @@ export const list: Command<string> = {
   right: "read",
   parse: (words) => words,
   async run(words, context) {
-    const { view, prefix, json } = context;
+    const { view, json } = context;
     const { filter, sort, page } = await parseFilter(words, context);
     const size = context.limit ?? (json ? JSON_PAGE_SIZE : PAGE_SIZE);
     const found = await pageOf(view, filter, sort ?? (json ? "recent" : "severe"), {
@@ -49,10 +47,6 @@ export const list: Command<string> = {
       found.total === 0 &&
         /(?:^|\s)[a-z]+[:=]\w/i.test(filter.words ?? "") &&
         note(`That was searched for as text. The filters are ${FILTERS.map((name) => `${name}:`).join(" ")}`),
-      // The words may be the rest of a summary that has "list" before them.
-      filter.words &&
-        found.signals.some(({ open, subject }) => open && holds(subject, matchForm(`list ${words}`))) &&
-        note(`To resolve this text instead: ${prefix} resolve ${clip(`list ${words}`, 200)}`),
     ];
     return reply("done", blocks, await listingFor(context, found));
   },

@@ -139,10 +139,11 @@ describe("list", () => {
     expect([seen.length, new Set(seen).size]).toEqual([25, 25]);
   });
 
-  it("says how to resolve the words only if a summary starts like the command", async () => {
+  it("offers a search's rows and no advice, even if a summary starts like the command", async () => {
     const { say } = await productWith(line("a timeout"), line("list files hangs"));
-    for (const words of ["timeout", "nothing"]) expect((await say(`list ${words}`)).text).not.toContain("resolve");
-    expect((await say("list files hangs")).text).toMatch(/\/friction resolve list files hangs$/);
+    for (const words of ["timeout", "nothing", "files hangs"])
+      expect((await say(`list ${words}`)).text).not.toContain("resolve");
+    expect(titles(await say("list files hangs"))).toEqual(["list files hangs"]);
   });
 
   it("gives scripts the shape of the HTTP list", async () => {
