@@ -6,7 +6,7 @@ import {
   InteractionResponseType as Respond,
   Routes,
 } from "discord.js";
-import type { APIInteraction, APIInteractionResponse } from "discord-api-types/v10";
+import type { APIGuildMember, APIInteraction, APIInteractionResponse } from "discord-api-types/v10";
 import type { Caller } from "../../commands/chat.ts";
 import { messageOf } from "../../src/errors.ts";
 import { type Reply, reply, text, warning } from "../../src/reply.ts";
@@ -27,6 +27,7 @@ const DEFER_AFTER = 1 * SECOND;
 /** Autocomplete can't be deferred, so it gets a little longer and then offers nothing. */
 const SUGGEST_WITHIN = 2 * SECOND;
 const RETRY_WAITS = [200, 1000, 4000];
+const MENTIONED_PERSON = /(^\s*assign\s[^<]*|\bassignee[:=])<@!?(\d+)>/i;
 
 const ELSEWHERE = reply("failed", [text("/friction answers only in the server named by discord.guild in its config.")]);
 const BROKEN = reply("failed", [warning("Something went wrong. The server's log has the cause.")]);
@@ -65,9 +66,19 @@ export function interactionHandler(options: PlatformOptions, api: Api, stopped: 
     }
   }
 
+  /** A mention holds only the account's id. That still serves if Discord won't tell the name. */
+  async function withPersonNamed(command: string): Promise<string> {
+    const [, before, id] = MENTIONED_PERSON.exec(command) ?? [];
+    if (!id) return command;
+    const member = await api
+      .get<APIGuildMember>(Routes.guildMember(settings().discord.guild ?? "", id))
+      .catch(() => {});
+    return member ? command.replace(MENTIONED_PERSON, () => `${before}@${member.user.username}`) : command;
+  }
+
   async function run(command: string, caller: Caller | undefined): Promise<Reply> {
     try {
-      return caller ? await chat.answer(command, caller) : ELSEWHERE;
+      return caller ? await chat.answer(await withPersonNamed(command), caller) : ELSEWHERE;
     } catch (error) {
       log.error(`A Discord command failed: ${messageOf(error)}`);
       return BROKEN;

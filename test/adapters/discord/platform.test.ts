@@ -23,6 +23,20 @@ test("commands and buttons reach the chat with their caller, and are answered at
   expect([...fake.violations, ...logged]).toEqual([]);
 });
 
+test("a mention of an assignee reaches the chat as a name, if Discord tells it", async () => {
+  const { fake, calls } = await started();
+  const mention = `<@${fake.users.viewer}>`;
+  for (const words of ["assign 1a2b3c4d to ", "list assignee:", "no such user "]) await fake.command(words + mention);
+  fake.intercept = (request) => (request.includes("/members/") ? { status: 502 } : undefined);
+  await fake.command(`assign 1a2b3c4d ${mention}`);
+  expect(calls.map(({ typed }) => typed)).toEqual([
+    "assign 1a2b3c4d to @viewer",
+    "list assignee:@viewer",
+    `no such user ${mention}`,
+    `assign 1a2b3c4d ${mention}`,
+  ]);
+});
+
 test("slow work is deferred, and its answer survives a server error", async () => {
   const { fake, chat } = await started();
   chat.answer = async () => {

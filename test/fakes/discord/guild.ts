@@ -10,6 +10,7 @@ export const USERS = {
   viewer: "1500000000000000002",
   stranger: "1500000000000000003",
 };
+export const usernameOf = (id) => Object.keys(USERS).find((name) => USERS[name] === id) ?? "someone";
 export const TOKEN = `${Buffer.from(APPLICATION).toString("base64url")}.fake.not-a-real-token`;
 export const BOT = { id: APPLICATION, username: "friction", discriminator: "0", avatar: null, bot: true };
 
@@ -60,7 +61,9 @@ export function guildRoutes(world: World, violations: string[], onRegister: () =
     "GET /applications/@me": () => ok({ id: APPLICATION, interactions_endpoint_url: world.interactionsUrl }),
     "GET /guilds/:guild": inGuild((guild) => ok({ ...guild, roles: world.roles })),
     "GET /guilds/:guild/roles": inGuild(() => ok(world.roles)),
-    "GET /guilds/:guild/members/:id": inGuild((_, { id }) => ok({ user: { id }, roles: world.memberRoles[id] ?? [] })),
+    "GET /guilds/:guild/members/:id": inGuild((_, { id }) =>
+      ok({ user: { id, username: usernameOf(id) }, roles: world.memberRoles[id] ?? [] }),
+    ),
     "GET /channels/:id": ({ id }) =>
       world.channels[id] === null
         ? refuse(404, 10003, "Unknown Channel")

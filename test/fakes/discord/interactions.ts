@@ -1,4 +1,4 @@
-import { APPLICATION, BOT, CHANNEL, GUILD, USERS, type World } from "./guild.ts";
+import { APPLICATION, BOT, CHANNEL, GUILD, USERS, usernameOf, type World } from "./guild.ts";
 import { invalidForm, ok, type Routes, refuse, snowflake } from "./http.ts";
 import { choiceProblems, messageProblems, modalProblems } from "./limits.ts";
 import { see } from "./seen.ts";
@@ -24,8 +24,10 @@ export function interactions(world: World, violations: string[], dispatch: (payl
 
   async function send(type, data, user = USERS.operator, { guild = GUILD, times = 1, expired }: Delivering = {}) {
     const [id, token] = [snowflake(), `token-${snowflake()}`];
-    const username = Object.keys(USERS).find((name) => USERS[name] === user) ?? "someone";
-    const member = { user: { id: user, username, discriminator: "0" }, roles: world.memberRoles[user] ?? [] };
+    const member = {
+      user: { id: user, username: usernameOf(user), discriminator: "0" },
+      roles: world.memberRoles[user] ?? [],
+    };
     const message = { id: snowflake(), channel_id: CHANNEL, author: BOT, content: "", type: 0, components: [] };
     const payload = {
       ...{ id, token, type, data, version: 1, application_id: APPLICATION, guild_id: guild, channel_id: CHANNEL },
