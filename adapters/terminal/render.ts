@@ -7,6 +7,8 @@ export interface TerminalStyle {
   colour: boolean;
   /** Text is wrapped to this width; without one, each row stays on a line, for `grep`. */
   columns?: number;
+  /** The screen's height. Long lists take one line a row, if the reply fits on it only so. */
+  lines?: number;
   /** How to take an action here, or `undefined` to leave it out. */
   describe(action: Action): string | undefined;
 }
@@ -14,7 +16,7 @@ export interface TerminalStyle {
 /** The style for a stream, which honours `NO_COLOR`. */
 export function styleOf(stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): Omit<TerminalStyle, "describe"> {
   const colour = Boolean(stream.isTTY) && !env.NO_COLOR && env.TERM !== "dumb";
-  return { colour, columns: stream.isTTY ? stream.columns || undefined : undefined };
+  return stream.isTTY ? { colour, columns: stream.columns || undefined, lines: stream.rows } : { colour };
 }
 
 const CODES = { bold: "1", dim: "2", red: "1;31", yellow: "33", cyan: "36" };
@@ -25,12 +27,15 @@ export function renderTerminal(reply: Reply, style: TerminalStyle): string {
   // Two code blocks share the blank line between them.
   const followsCode = (index: number) =>
     reply.blocks[index]?.type === "code" && reply.blocks[index - 1]?.type === "code";
-  return reply.blocks
-    .flatMap((block, index) => renderBlock(block, style, paint).slice(followsCode(index) ? 1 : 0))
-    .join("\n");
+  const linesWith = (layout: RowLayout) =>
+    reply.blocks.flatMap((block, index) => renderBlock(block, style, paint, layout).slice(followsCode(index) ? 1 : 0));
+  const usual = linesWith(inTwoLines);
+  // The prompt takes the last line.
+  const fits = ({ length }: string[]) => !style.lines || length < style.lines;
+  return (fits(usual) ? usual : ([linesWith(inOneLine)].find(fits) ?? usual)).join("\n");
 }
 
-function renderBlock(block: Block, style: TerminalStyle, paint: Paint): string[] {
+function renderBlock(block: Block, style: TerminalStyle, paint: Paint, layout: RowLayout): string[] {
   const { columns = Number.POSITIVE_INFINITY } = style;
   const flowed = (text: string) =>
     inert(text)
@@ -63,7 +68,7 @@ function renderBlock(block: Block, style: TerminalStyle, paint: Paint): string[]
       );
     }
     case "rows":
-      return renderRows(block.rows, style.columns, paint);
+      return renderRows(block.rows, style.columns, paint, layout);
     case "actions": {
       const offers = block.actions.flatMap((action) => style.describe(action) ?? []).map(inertLine);
       // Numbered buttons share a line if they fit; a command or a link keeps its own, to be copied whole.
@@ -78,7 +83,7 @@ function renderBlock(block: Block, style: TerminalStyle, paint: Paint): string[]
 const LEAST_ROOM = 30;
 const UNDER = 4;
 
-function renderRows(rows: Row[], columns: number | undefined, paint: Paint): string[] {
+function renderRows(rows: Row[], columns: number | undefined, paint: Paint, layout: RowLayout): string[] {
   const cells = rows.map(({ id = "", severity = "", count }) => [inertLine(id), severity, times(count)]);
   const widths = [0, 1, 2].map((column) =>
     cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
@@ -97,12 +102,19 @@ function renderRows(rows: Row[], columns: number | undefined, paint: Paint): str
     const [start, title, notes] = [`  ${lead.join("")}`, inertLine(row.title), inertLine(row.notes.join(" · "))];
     if (!columns) return [`${start}${title}${notes && `  (${notes})`}`];
     const lines = isLongList(rows)
-      ? inTwoLines(title, notes, room, paint)
+      ? layout(title, notes, room, paint)
       : [...wrap(title, room), ...(notes ? wrap(notes, room).map((text) => paint("dim", text)) : [])];
     const first = isStacked ? start.trimEnd() : start + lines.shift();
     return [first, ...lines.map((text) => " ".repeat(margin) + text)];
   });
 }
+
+/** Lays out a row of a long list. */
+type RowLayout = (title: string, notes: string, room: number, paint: Paint) => string[];
+
+/** The notes are left out, unless they fit beside the whole title. */
+const inOneLine: RowLayout = (title, notes, room, paint) =>
+  title.length + notes.length + 2 <= room ? inTwoLines(title, notes, room, paint) : [clip(title, room)];
 
 /** Less of a summary than this is not worth starting a second line with. */
 const LEAST_REST = 12;

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { clip } from "../../../src/text/clip.ts";
 import { plural } from "../../../src/text/words.ts";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { DialogForm, ReasonField } from "../ui/dialog-form.tsx";
@@ -24,7 +25,7 @@ function Ask({ verb, fields, act, given }: Question & { given: Chosen | Promise<
   const [first, second] = chosen?.targets ?? [];
   return (
     <Dialog title={chosen ? `${verb} ${plural(chosen.targets.length, "signal")}?` : "Counting the signals…"}>
-      {first?.row && !second && <p class="muted">{first.row.summary}</p>}
+      {first?.row && !second && <p class="muted">{clip(first.row.summary, 200)}</p>}
       <DialogForm label={verb} disabled={!first} onSubmit={(field) => act(chosen as Chosen, field)}>
         {fields}
       </DialogForm>

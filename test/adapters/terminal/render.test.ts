@@ -24,3 +24,11 @@ test("a row alone, or in a pipe, keeps its whole summary", () => {
   expect(shown(1, 80).join(" ").replace(/ +/g, " ")).toContain(title);
   expect(shown(10, undefined).filter((line) => line.includes(title))).toHaveLength(10);
 });
+
+test("rows take one line each only if that keeps the worst of them on the screen", () => {
+  const list = (length) => rows(Array.from({ length }, (_, index) => row(index)));
+  const height = (lines, ...blocks) =>
+    renderTerminal(reply("done", blocks), { colour: false, columns: 80, lines }).split("\n").length;
+  expect(height(24, list(10), list(5))).toBe(15);
+  expect([height(24, list(10)), height(50, list(10), list(5)), height(24, list(40))]).toEqual([20, 30, 80]);
+});
