@@ -22,6 +22,7 @@ import {
   rows,
   warning,
 } from "../../src/reply.ts";
+import { clip } from "../../src/text/clip.ts";
 import { DAY, NO_TIME, parseTime, SECOND, showDuration, showTime } from "../../src/text/time.ts";
 import { number, plural } from "../../src/text/words.ts";
 import type { Context } from "../command.ts";
@@ -49,7 +50,7 @@ const rowOf = ({ id, severity, count, summary }: DigestSignal): Row => ({
   id,
   severity,
   count,
-  title: summary,
+  title: clip(summary, 100),
   notes: [],
 });
 

@@ -107,3 +107,10 @@ test("the server names a bad schedule, and takes up the mended one without a res
   await expect.poll(() => server.stdout, { timeout: 20_000 }).toContain("Friction digest: 1s to");
   expect(await server.stop()).toBe(0);
 });
+
+test("a long summary takes one line of a digest", async () => {
+  const { say } = await productOn([line("the mirror is slow, ".repeat(40), { ts: daysAgo(1) })]);
+  const lengths = (await say("digest")).rows.map(({ title }) => title.length);
+  expect(Math.max(...lengths)).toBeLessThanOrEqual(120);
+  expect(lengths).not.toEqual([]);
+});
