@@ -6,10 +6,11 @@ import { type Place, placeLeft } from "../shell/route.ts";
 /** A row is in view if this many pixels of its height are. */
 const LEAST_SEEN = 32;
 
-const boxOf = (selector: string) => document.querySelector(selector)?.getBoundingClientRect();
-
-/** How far down the window the sticky heads reach, which depends on how their lines wrap. */
-export const headsBottom = (): number => Math.max(0, (boxOf(".list-head") ?? boxOf(".page-head"))?.bottom ?? 0);
+/** How far down the window the heads reach once they stick. Which of them do, and how they wrap, depends on its width. */
+export function headsBottom(): number {
+  const heads = [...document.querySelectorAll<HTMLElement>(".heads, .page-head, .list-head")];
+  return Math.max(0, ...heads.map((head) => (getComputedStyle(head).position === "sticky" ? head.offsetHeight : 0)));
+}
 
 export interface Cursor<Item> {
   item: Item | undefined;
@@ -65,7 +66,7 @@ export function useCursor<Item extends { id: string }>(items: Item[], list: unkn
     rest(id);
   }
   function isInView(): boolean {
-    const row = boxOf(".rows > [aria-current]");
+    const row = document.querySelector(".rows > [aria-current]")?.getBoundingClientRect();
     if (row && Math.min(row.bottom, innerHeight) - Math.max(row.top, headsBottom()) >= LEAST_SEEN) return true;
     moveTo(index);
     tell("The marked row was out of view, so nothing was done. Here it is.");

@@ -85,6 +85,12 @@ test("Back finds the place in a long list, and E passes over a row that is out o
   await expectText(status(page), `Resolved “${summary}”`);
 });
 
+test("J reaches the first row of a window so small that the filters fill it", async () => {
+  const { page } = await openConsole(numbered(30), { browser: { viewport: { width: 320, height: 300 } } });
+  await press(page, "j", "e");
+  await expectText(status(page), "Resolved “Problem 30.”");
+});
+
 test("Reopen and Undo take back only the last action, and rows come and go with them", async () => {
   const earlier = { resolved_at: "2026-03-02T00:00:00Z", resolved_by: "ana", resolved_reason: "pinned" };
   const lines = [
