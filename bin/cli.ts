@@ -9,8 +9,8 @@ import { KINDS, OWNERS, SEVERITIES } from "../src/ledger/entry.ts";
 import { tagsOf } from "../src/ledger/place.ts";
 import { nearestWord } from "../src/text/typo.ts";
 import { addAgentCommands } from "./agent/commands.ts";
+import type { ExportFlags } from "./export.ts";
 import { explainMisuse, HELP } from "./help.ts";
-import { addInsightCommands } from "./insight.ts";
 import { type Act, EXIT, sentence } from "./invocation.ts";
 import { refuseAgents } from "./operators-only.ts";
 import { plainLog } from "./plain-log.ts";
@@ -70,7 +70,17 @@ function buildProgram(env: NodeJS.ProcessEnv): Command {
         }),
       );
   }
-  addInsightCommands(program, act);
+  program
+    .command("export")
+    .description("Prints entries, open and resolved, oldest first, with secrets masked")
+    .argument("[filters...]", "those of list, such as kind:model since:7d")
+    .addOption(new Option("--format <format>", "JSON Lines or CSV").choices(["jsonl", "csv"]).default("jsonl"))
+    .option("--by-session", "one record for each session_id, with vent_count and vent_messages")
+    .action(
+      act(async (invocation, words: string[], flags: ExportFlags) =>
+        (await import("./export.ts")).exportCommand(invocation, words, flags),
+      ),
+    );
 
   program.commandsGroup("Logs that you already keep:");
   program

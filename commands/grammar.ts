@@ -31,13 +31,16 @@ export function takeOptions<Name extends string>(
   return { options: Object.fromEntries(all) as Partial<Record<Name, string>>, rest: rest.trim(), all };
 }
 
+/** The text inside the quotes, if one pair of them holds all of it. */
+export const withoutQuotes = (text: string): string => text.replace(/^["“]([^"”]*)["”]$/, "$1");
+
 /** Takes a trailing `reason:…`, which runs to the end. */
 export function takeReason(words: string): { reason: string; rest: string } {
   const marks = words.matchAll(new RegExp(String.raw`(?<=^|\s)(?:${QUOTED}|(reason:))`, "gi"));
   const mark = [...marks].find((found) => found[1]);
   if (!mark) return { reason: "", rest: words };
   const reason = words.slice(mark.index + "reason:".length).trim();
-  return { reason: reason.replace(/^["“]([^"”]*)["”]$/, "$1"), rest: words.slice(0, mark.index).trim() };
+  return { reason: withoutQuotes(reason), rest: words.slice(0, mark.index).trim() };
 }
 
 export function choice<Value extends string>(name: string, given: string | undefined, values: readonly Value[]) {

@@ -6,9 +6,8 @@ import { problemsFor } from "./callers.ts";
 import type { Command, Context } from "./command.ts";
 import { FILTERS, parseFilter } from "./filters.ts";
 import { takeOptions } from "./grammar.ts";
-import { PAGE_SIZE, pager, quoted, signalRow, skippedWarning } from "./rows.ts";
+import { JSON_PAGE_SIZE, PAGE_SIZE, pager, quoted, signalRow, skippedWarning } from "./rows.ts";
 
-const JSON_PAGE_SIZE = 100;
 /** The longest filter that fits in a button beside the verb and the id. */
 const LONGEST_NARROWING = 60;
 

@@ -5,7 +5,7 @@ import { plural } from "../src/text/words.ts";
 import * as decide from "../src/themes/decide.ts";
 import { signatureOf } from "./callers.ts";
 import type { Command, Context } from "./command.ts";
-import { anyId, isThemeId, UsageError } from "./grammar.ts";
+import { anyId, isThemeId, UsageError, withoutQuotes } from "./grammar.ts";
 import { andMore, PAGE_SIZE, plainRow } from "./rows.ts";
 import { signalsWithIds, signalWithId, themeWithId } from "./target.ts";
 import { detailsAction, themeRow } from "./theme-rows.ts";
@@ -83,7 +83,7 @@ export const title: Command<{ id: string; text: string }> = {
     // A short id could be a word, and "title dead link" is text to resolve.
     const [, given = "", text = ""] = /^(id:\S+|\S{8,})\s+(.+)$/s.exec(words) ?? [];
     const id = anyId(given);
-    return id ? { id, text: text.replace(/^["“]([^"”]*)["”]$/, "$1") } : undefined;
+    return id ? { id, text: withoutQuotes(text) } : undefined;
   },
   async run({ id, text }, context) {
     await context.core.themes.ready();

@@ -7,7 +7,7 @@ import { replyAction, replyStatus } from "./answer-rows.ts";
 import type { Command } from "./command.ts";
 import { onlyAPage } from "./grammar.ts";
 import { listingFor } from "./list.ts";
-import { PAGE_SIZE, pager, signalRow, skippedWarning } from "./rows.ts";
+import { onPage, PAGE_SIZE, pager, signalRow, skippedWarning } from "./rows.ts";
 
 export const queue: Command<number> = {
   name: "queue",
@@ -19,7 +19,7 @@ export const queue: Command<number> = {
     const { view, now } = context;
     const waiting = waitingForHuman(view);
     const size = context.limit ?? (context.json ? waiting.length || 1 : PAGE_SIZE);
-    const signals = waiting.slice((page - 1) * size, page * size);
+    const signals = onPage(waiting, page, size);
     const shown = signals.map((signal) => {
       const row = signalRow(signal, context);
       // For a signal that was seen once, its age would only repeat the time that it has waited.

@@ -10,6 +10,11 @@ import { hasUnreadLedger } from "./callers.ts";
 import type { Context } from "./command.ts";
 
 export const PAGE_SIZE = 10;
+export const JSON_PAGE_SIZE = 100;
+
+/** The items of one page. The first is page 1. */
+export const onPage = <T>(items: readonly T[], page: number, size: number): T[] =>
+  items.slice((page - 1) * size, page * size);
 
 export const quoted = (text: string): string => `“${clip(text, 200)}”`;
 

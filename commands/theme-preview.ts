@@ -7,7 +7,7 @@ import { merge, split } from "../src/themes/decide.ts";
 import type { Context } from "./command.ts";
 import { UsageError } from "./grammar.ts";
 import { deciderOf } from "./merge.ts";
-import { PAGE_SIZE, pager, plainRow } from "./rows.ts";
+import { onPage, PAGE_SIZE, pager, plainRow } from "./rows.ts";
 
 // Resolving or filing a theme turns a guess into a decision: what the preview showed is merged, and what the operator
 // left out is split.
@@ -37,7 +37,7 @@ export function choosingBlocks(
 ): Block[] {
   const { view, limit = PAGE_SIZE } = context;
   const except = (signals: readonly Signal[]) => exceptOption(signals, context);
-  const shown = kept.slice((page - 1) * limit, page * limit).map((signal) => ({
+  const shown = onPage(kept, page, limit).map((signal) => ({
     ...plainRow(signal, context),
     action: kept.length > 1 ? { label: "Leave out", command: commandWith(except([...leftOut, signal])) } : undefined,
   }));

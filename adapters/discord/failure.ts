@@ -49,5 +49,5 @@ export function failureOf(error: unknown): Failure {
 }
 
 /** One sentence or two for the log. */
-export const describe = (failure: Failure): string =>
+export const explained = (failure: Failure): string =>
   `${failure.error}. ${failure.status === "refused" ? failure.fix : "Trying again; if it lasts, check the network."}`;

@@ -3,7 +3,7 @@ import { backoffMs } from "../../src/backoff.ts";
 import { MINUTE, SECOND } from "../../src/text/time.ts";
 import type { Platform, PlatformOptions } from "../platform.ts";
 import { createApi } from "./api.ts";
-import { describe, type Failure } from "./failure.ts";
+import { explained, type Failure } from "./failure.ts";
 import { keepConnected } from "./gateway.ts";
 import { interactionHandler } from "./interactions.ts";
 import { createNotifier } from "./notifier.ts";
@@ -35,7 +35,7 @@ export function createDiscord(options: PlatformOptions): Platform {
     [banner, said] = [undefined, status];
   }
 
-  const sayFailure = (failure: Failure) => say(failure.status === "refused" ? "error" : "warn", describe(failure));
+  const sayFailure = (failure: Failure) => say(failure.status === "refused" ? "error" : "warn", explained(failure));
 
   /** Registers `/friction` in the configured guild: at first, when the config names another, and after a failure. */
   async function offerCommand(): Promise<void> {

@@ -86,14 +86,14 @@ export function addList(app: App, core: Core): void {
 
 async function signalPage(core: Core, view: View, filter: Filter, query: Query) {
   if (query.themes) await core.themes.readySoon();
-  const { signals, ...tally } = await pageOf(view, filter, query.sort, query);
+  const { signals, ...figures } = await pageOf(view, filter, query.sort, query);
   const now = core.clock();
   const extras = signals.map((signal) => ({
     plot: query.plot ? plotOf(signal, query.plot, now) : undefined,
     theme: query.themes ? markOf(core, view, signal.subject) : undefined,
   }));
   const items = await itemsOf(view, signals);
-  return { ...tally, items: items.map((one, index) => ({ ...one, ...extras[index] })) };
+  return { ...figures, items: items.map((one, index) => ({ ...one, ...extras[index] })) };
 }
 
 function agentNames(view: View): string[] {

@@ -28,74 +28,74 @@ export class Drawing {
   parts(block: Block): (() => SlackBlock[])[] {
     switch (block.type) {
       case "heading":
-        return [() => this.heading(block.text)];
+        return [() => this.#heading(block.text)];
       case "text":
-        return [() => richText(this.span(block.text, OUR_LIMITS.text))];
+        return [() => richText(this.#span(block.text, OUR_LIMITS.text))];
       case "warning":
-        return [() => richText([{ type: "text", text: "⚠️ " }, ...this.span(block.text, OUR_LIMITS.text)])];
+        return [() => richText([{ type: "text", text: "⚠️ " }, ...this.#span(block.text, OUR_LIMITS.text)])];
       case "code":
-        return [() => richText(this.span(block.text, OUR_LIMITS.text), "rich_text_preformatted")];
+        return [() => richText(this.#span(block.text, OUR_LIMITS.text), "rich_text_preformatted")];
       case "note":
         return [() => this.smallPrint(block.text)];
       case "facts":
-        return batches(block.facts, OUR_LIMITS.facts).map((facts) => () => this.facts(facts));
+        return batches(block.facts, OUR_LIMITS.facts).map((facts) => () => this.#facts(facts));
       case "rows":
-        return listedRows(block.rows).map((row) => () => this.row(row));
+        return listedRows(block.rows).map((row) => () => this.#row(row));
       case "actions":
-        return batches(block.actions, SLACK_LIMITS.buttons).map((actions) => () => this.buttons(actions));
+        return batches(block.actions, SLACK_LIMITS.buttons).map((actions) => () => this.#buttons(actions));
     }
   }
 
   smallPrint(text: string): SlackBlock[] {
-    const element = this.plainText(text, SLACK_LIMITS.plainText);
+    const element = this.#plainText(text, SLACK_LIMITS.plainText);
     return element.text.trim() ? [{ type: "context", elements: [element] }] : [];
   }
 
-  private heading(text: string): SlackBlock[] {
+  #heading(text: string): SlackBlock[] {
     const shown = inert(text);
     const fits = shown.trim() !== "" && !shown.includes("\n") && escaped(shown).length <= SLACK_LIMITS.header;
-    if (fits) return [{ type: "header", text: this.plainText(shown, SLACK_LIMITS.header) }];
-    return richText(this.span(shown, OUR_LIMITS.title, { bold: true }));
+    if (fits) return [{ type: "header", text: this.#plainText(shown, SLACK_LIMITS.header) }];
+    return richText(this.#span(shown, OUR_LIMITS.title, { bold: true }));
   }
 
-  private facts(facts: Fact[]): SlackBlock[] {
+  #facts(facts: Fact[]): SlackBlock[] {
     return richText(
       facts.flatMap(({ label, value }, index) => [
-        ...this.span(`${index ? "\n" : ""}${label}: `, OUR_LIMITS.name, { bold: true }),
-        ...this.span(value, OUR_LIMITS.title),
+        ...this.#span(`${index ? "\n" : ""}${label}: `, OUR_LIMITS.name, { bold: true }),
+        ...this.#span(value, OUR_LIMITS.title),
       ]),
     );
   }
 
-  private row({ severity, id, count, title, notes, action, secondAction }: Row): SlackBlock[] {
+  #row({ severity, id, count, title, notes, action, secondAction }: Row): SlackBlock[] {
     const [mark, small] = [
       severity ? SEVERITY_MARKS[severity] : "",
       this.smallPrint(notes.filter(Boolean).join(" · ")),
     ];
     // Only a section can have its button beside it, which saves a third of the row's height.
-    const accessory = action && !secondAction && this.button(action, 0);
+    const accessory = action && !secondAction && this.#button(action, 0);
     if (accessory) {
-      const text = this.plainText([mark, id, times(count), title].filter(Boolean).join(" "), OUR_LIMITS.title);
+      const text = this.#plainText([mark, id, times(count), title].filter(Boolean).join(" "), OUR_LIMITS.title);
       if (text.text.trim()) return [{ type: "section", text, accessory }, ...small];
     }
     const line = richText([
-      ...this.span(mark && `${mark} `, OUR_LIMITS.name),
-      ...this.span(id ?? "", OUR_LIMITS.name, { code: true }),
-      ...this.span(`${id ? " " : ""}${times(count) && `${times(count)} `}`, OUR_LIMITS.name, { bold: true }),
-      ...this.span(title, OUR_LIMITS.title),
+      ...this.#span(mark && `${mark} `, OUR_LIMITS.name),
+      ...this.#span(id ?? "", OUR_LIMITS.name, { code: true }),
+      ...this.#span(`${id ? " " : ""}${times(count) && `${times(count)} `}`, OUR_LIMITS.name, { bold: true }),
+      ...this.#span(title, OUR_LIMITS.title),
     ]);
-    return [...line, ...small, ...this.buttons([action ?? [], secondAction ?? []].flat())];
+    return [...line, ...small, ...this.#buttons([action ?? [], secondAction ?? []].flat())];
   }
 
-  private buttons(actions: Action[]): SlackBlock[] {
-    const elements = actions.flatMap((action, index) => this.button(action, index) ?? []);
+  #buttons(actions: Action[]): SlackBlock[] {
+    const elements = actions.flatMap((action, index) => this.#button(action, index) ?? []);
     if (elements.length < actions.length) this.shortened = true;
     return elements.length ? [{ type: "actions", elements }] : [];
   }
 
   /** A command or address that is too long for Slack gets no button, since a shortened one would do something else. */
-  private button(action: Action, index: number): types.Button | undefined {
-    const text = this.plainText(oneLine(action.label), SLACK_LIMITS.label);
+  #button(action: Action, index: number): types.Button | undefined {
+    const text = this.#plainText(oneLine(action.label), SLACK_LIMITS.label);
     if (!text.text.trim()) text.text = "…";
     if ("url" in action) {
       const url = /^https?:\/\//i.test(action.url) && URL.canParse(action.url) ? new URL(action.url).href : "";
@@ -108,13 +108,13 @@ export class Drawing {
     return { type: "button", text, action_id: COMMAND_ACTION + index, value: command || undefined, style };
   }
 
-  private span(text: string, limit: number, style?: Span["style"]): Span[] {
+  #span(text: string, limit: number, style?: Span["style"]): Span[] {
     const shown = inert(text);
     if (shown.length > limit) this.shortened = true;
     return shown ? [{ type: "text", text: clip(shown, limit), style }] : [];
   }
 
-  private plainText(text: string, limit: number): types.PlainTextElement {
+  #plainText(text: string, limit: number): types.PlainTextElement {
     const shown = inert(text);
     if (shown.length > limit || escaped(shown).length > limit) this.shortened = true;
     return { type: "plain_text", text: escapedWithin(shown, limit), emoji: false };

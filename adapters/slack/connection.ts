@@ -1,4 +1,5 @@
 import type { SocketModeReceiver } from "@slack/bolt";
+import { attempt } from "../../src/errors.ts";
 import { within } from "../../src/within.ts";
 import type { SocketCarrier } from "../network.ts";
 import { type Failure, failureOf } from "./failure.ts";
@@ -70,10 +71,6 @@ export function openConnection(
 
 function disconnectReason(frame: unknown): string | undefined {
   if (typeof frame !== "string" || !frame.includes('"disconnect"')) return undefined;
-  try {
-    const { type, reason } = JSON.parse(frame);
-    return type === "disconnect" ? reason : undefined;
-  } catch {
-    return undefined;
-  }
+  const { type, reason } = attempt(() => JSON.parse(frame)) ?? {};
+  return type === "disconnect" ? reason : undefined;
 }

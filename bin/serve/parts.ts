@@ -5,7 +5,7 @@ import type { Core } from "../../src/core.ts";
 import { keepCurrent } from "../../src/keep-current.ts";
 import { plural } from "../../src/text/words.ts";
 import { startAlerts } from "./alerts.ts";
-import { startJobs } from "./insight-jobs.ts";
+import { startJobs } from "./jobs.ts";
 import type { Part } from "./server.ts";
 import { startWeb } from "./web.ts";
 

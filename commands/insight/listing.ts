@@ -5,7 +5,6 @@ import type { Theme } from "../../src/themes/theme.ts";
 import type { Context } from "../command.ts";
 
 /** The API always gives pages. Only on the command line does `--json` print everything. */
-export const JSON_PAGE_SIZE = 100;
 export const getsAll = ({ json, limit, caller }: Context): boolean =>
   Boolean(json) && !limit && caller.platform === "terminal";
 

@@ -10,11 +10,11 @@ import type { Theme } from "../../src/themes/theme.ts";
 import { costliestFirst } from "../../src/themes/themes.ts";
 import type { Context } from "../command.ts";
 import { parseFilter } from "../filters.ts";
-import { allClear, andMore, skippedWarning } from "../rows.ts";
+import { allClear, andMore, JSON_PAGE_SIZE, skippedWarning } from "../rows.ts";
 import { themeRow } from "../theme-rows.ts";
 import type { PlanData } from "./data.ts";
 import { isInChat, issueData, trackerFor } from "./file.ts";
-import { getsAll, itemFor, JSON_PAGE_SIZE, themesPassing } from "./listing.ts";
+import { getsAll, itemFor, themesPassing } from "./listing.ts";
 
 const MOST_BELOW = 3;
 

@@ -8,12 +8,12 @@ import { costliestFirst } from "../../src/themes/themes.ts";
 import type { Context } from "../command.ts";
 import { parseFilter } from "../filters.ts";
 import { resolve } from "../resolve.ts";
-import { allClear, PAGE_SIZE, pager, quoted, skippedWarning } from "../rows.ts";
+import { allClear, JSON_PAGE_SIZE, PAGE_SIZE, pager, quoted, skippedWarning } from "../rows.ts";
 import { showTheme } from "../show-theme.ts";
 import { themeWithId } from "../target.ts";
 import { detailsAction, everySignal, themeRow } from "../theme-rows.ts";
 import type { ThemesData } from "./data.ts";
-import { getsAll, itemFor, JSON_PAGE_SIZE, themesPassing } from "./listing.ts";
+import { getsAll, itemFor, themesPassing } from "./listing.ts";
 
 /** `filters` are those of `list` as typed, without `page:`. */
 type Listing = { filters: string; search?: string; like?: string; page: number | undefined };

@@ -13,7 +13,7 @@ export interface Range {
 }
 
 /** The figures that go with a page. */
-export interface Tally {
+export interface PageFigures {
   /** How many items pass the filter, and their counts added up. */
   total: number;
   occurrences: number;
@@ -22,7 +22,7 @@ export interface Tally {
   offset: number;
 }
 
-export interface Page extends Tally {
+export interface Page extends PageFigures {
   signals: Signal[];
 }
 
@@ -124,8 +124,13 @@ export interface Reader {
 }
 
 /** The answer of the HTTP list and of `--json`: protoAgent's fields, then ours. */
-export function listingOf<One>(items: One[], tally: Tally, { settings, scope, warnings }: Reader, grouped = true) {
-  const { total, counts, occurrences, offset } = tally;
+export function listingOf<One>(
+  items: One[],
+  figures: PageFigures,
+  { settings, scope, warnings }: Reader,
+  grouped = true,
+) {
+  const { total, counts, occurrences, offset } = figures;
   return {
     items,
     total,

@@ -4,7 +4,7 @@ import type { Entry, Key } from "../ledger/entry.ts";
 import { maskLine } from "../ledger/mask-line.ts";
 import type { Ledger } from "../ledger/store.ts";
 import type { Log } from "../log.ts";
-import { startPace } from "../pace.ts";
+import { pacedBatches } from "../pace.ts";
 import type { RecordChange, State, StateTable } from "../state/state.ts";
 import type { Backlog } from "./backlog.ts";
 
@@ -23,8 +23,6 @@ export const COPIES: StateTable<Copy> = {
   hasShape: ({ ledger, key, text }) =>
     typeof key === "number" && typeof text === "string" && typeof ledger?.location === "string",
 };
-
-const READ_AT_ONCE = 250;
 
 const nameOf = (location: string, key: Key) => `${key} ${location}`;
 
@@ -129,10 +127,7 @@ export class MajorCopies {
   async #readAndCopy(ledger: Ledger): Promise<void> {
     const majors = this.backlog.occurrences(ledger).filter(({ origin }) => origin.severity === "major");
     const keys = majors.map(({ key }) => key).filter((key) => this.#lacksCopy(ledger, key));
-    for (let start = 0, pace = startPace(); start < keys.length; start += READ_AT_ONCE) {
-      this.#copy(ledger, await ledger.store.read(keys.slice(start, start + READ_AT_ONCE)));
-      if (pace.due()) await pace.rest();
-    }
+    for await (const batch of pacedBatches(keys)) this.#copy(ledger, await ledger.store.read(batch));
   }
 
   #lacksCopy(ledger: Ledger, key: Key): boolean {

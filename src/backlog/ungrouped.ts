@@ -1,13 +1,13 @@
 import { type EntryItem, entryItem } from "./entry-item.ts";
 import { type Filter, filterSignals, narrowed } from "./filter.ts";
 import { entryTest } from "./filter-table.ts";
-import type { Range, Tally } from "./list.ts";
+import type { PageFigures, Range } from "./list.ts";
 import { firstOf } from "./rank.ts";
 import type { Occurrence } from "./signal.ts";
 import { compareAge } from "./tally.ts";
 import type { View } from "./view.ts";
 
-export interface EntryPage extends Tally {
+export interface EntryPage extends PageFigures {
   items: EntryItem[];
 }
 

@@ -1,16 +1,12 @@
-import { batches } from "../batches.ts";
 import type { Key, Kind } from "../ledger/entry.ts";
 import type { Ledger, StoredLine } from "../ledger/store.ts";
 import { listUnder } from "../maps.ts";
-import { startPace } from "../pace.ts";
+import { pacedBatches } from "../pace.ts";
 import type { Backlog } from "./backlog.ts";
 import { LiveOverview, type Overview } from "./overview.ts";
 import { firstOf, type Order, SORTS, type Sort } from "./rank.ts";
 import { type LatestDetail, type Occurrence, type Origin, type Signal, type Subject, shownSummary } from "./signal.ts";
 import { signalOf, withoutHistory } from "./tally.ts";
-
-/** Only details are kept, so whole entries are read a few at a time. */
-const READ_AT_ONCE = 250;
 
 /** Which entries are in view. */
 export type Scope = (origin: Origin) => boolean;
@@ -108,13 +104,11 @@ export class View {
       subject.latest?.of === newest ? subject.latest : { of: newest, detail: "" },
     );
     const unread = all.filter((latest) => latest !== latest.of.subject.latest);
-    const pace = startPace();
-    for (const batch of batches(unread, READ_AT_ONCE)) {
+    for await (const batch of pacedBatches(unread)) {
       const details = new Map(batch.map((latest) => [latest.of, latest]));
       for (const { entry, occurrence } of await this.read([...details.keys()])) {
         occurrence.subject.latest = Object.assign(details.get(occurrence) as LatestDetail, { detail: entry.detail });
       }
-      if (pace.due()) await pace.rest();
     }
     return all;
   }

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import type { core } from "zod/mini";
+import { isObject } from "../is-object.ts";
 import { nearestWord } from "../text/typo.ts";
 import { CONFIG_LIMIT, DEFAULTS } from "./defaults.ts";
 import { schema, tidied, valueIn, withAbsolutePaths } from "./parse.ts";
@@ -53,12 +54,12 @@ function sourceOf(path: string): string | undefined {
 /** A syntax error spoils only the top-level section that it is in. */
 function readSections(source: string): { file: Fields; broken: string[] } {
   const whole = valueIn(source);
-  if (isFields(whole)) return { file: whole, broken: [] };
+  if (isObject(whole)) return { file: whole, broken: [] };
   const file: Fields = {};
   const broken: string[] = [];
   for (const text of source.split(/^(?=[^\s#-]|---)/m)) {
     const section = valueIn(text);
-    if (isFields(section) && Object.keys(section).every((key) => !(key in file))) Object.assign(file, section);
+    if (isObject(section) && Object.keys(section).every((key) => !(key in file))) Object.assign(file, section);
     else broken.push(text);
   }
   return { file, broken };
@@ -72,7 +73,7 @@ function pathsOf(issue: core.$ZodIssue): string[][] {
 /** Takes out the setting at this path, or the section around it. Returns whether a switch may have gone with it. */
 function leaveOut(file: Fields, [section = "", key, agentKey]: string[]): boolean {
   const fields = file[section];
-  if (!isFields(fields) || key === undefined) return takeOut(file, section);
+  if (!isObject(fields) || key === undefined) return takeOut(file, section);
   if (section === "friction") return takeOut(fields, key);
   if (section !== "agents") {
     delete file[section];
@@ -80,8 +81,8 @@ function leaveOut(file: Fields, [section = "", key, agentKey]: string[]): boolea
     return hasSwitch(JSON.stringify(Object.values(fields)));
   }
   const agent = fields[key];
-  if (isFields(agent) && agentKey !== undefined) {
-    const isNested = isFields(agent[agentKey]);
+  if (isObject(agent) && agentKey !== undefined) {
+    const isNested = isObject(agent[agentKey]);
     if (!takeOut(agent, agentKey)) return false;
     if (!isNested) agent.enabled = false;
     return isNested;
@@ -110,6 +111,3 @@ function hasSwitch(text: string): boolean {
     return key === "disabled" || !/^(true|yes|on)$/i.test(next);
   });
 }
-
-const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);

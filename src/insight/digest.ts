@@ -8,7 +8,7 @@ import { formatTime, NO_TIME } from "../text/time.ts";
 import { directionOf } from "../themes/rates.ts";
 import { type Theme, weightOf } from "../themes/theme.ts";
 import { costliestFirst, type Themes } from "../themes/themes.ts";
-import { changeBetween, closingsOf, type Happening, type Period, Tally, type Totals } from "./period.ts";
+import { changeBetween, closingsOf, type Happening, type Period, PeriodCounts, type Totals } from "./period.ts";
 import { MOST_SIGNALS, type ThemeItem, themeItem } from "./theme-item.ts";
 
 export interface DigestSignal {
@@ -52,8 +52,8 @@ interface Activity {
 /** All that a digest counts. */
 export interface Counted {
   view: View;
-  latest: Tally;
-  earlier: Tally;
+  latest: PeriodCounts;
+  earlier: PeriodCounts;
   active: Activity[];
   waiting: Signal[];
 }
@@ -68,7 +68,13 @@ export async function countPeriod(themes: Themes, whole: View, period: Period, f
     ? new Set((await filterSignals(whole, { ...filter, is: filter.is ?? "any" })).map(({ subject }) => subject))
     : undefined;
   const previous = { from: 2 * period.from - period.to, to: period.from };
-  const counted: Counted = { view, latest: new Tally(period), earlier: new Tally(previous), active: [], waiting: [] };
+  const counted: Counted = {
+    view,
+    latest: new PeriodCounts(period),
+    earlier: new PeriodCounts(previous),
+    active: [],
+    waiting: [],
+  };
   const pace = startPace();
   for (const [at, theme] of (await themes.all(view)).entries()) {
     const activity: Activity = { theme, signals: [], now: 0, before: 0 };

@@ -1,4 +1,5 @@
 import type { Core } from "../core.ts";
+import { isObject } from "../is-object.ts";
 import type { StateDocument } from "../state/state.ts";
 import { MINUTE } from "../text/time.ts";
 
@@ -9,7 +10,7 @@ const ROUNDS: StateDocument<Rounds> = {
   name: "insight-rounds",
   version: 1,
   empty: {},
-  hasShape: (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+  hasShape: isObject,
 };
 
 /** After this, the process that claimed a round is taken to have died. */

@@ -46,7 +46,7 @@ function findClosings({ all }: Theme): number[] {
 }
 
 /** What happened to signals in one period. */
-export class Tally {
+export class PeriodCounts {
   readonly signals: Record<Happening, Signal[]> = { new: [], regressed: [], resolved: [] };
   readonly #period: Period;
   readonly #waits: number[] = [];

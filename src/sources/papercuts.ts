@@ -1,3 +1,5 @@
+import { attempt } from "../errors.ts";
+import { isObject } from "../is-object.ts";
 import type { SkippedLine } from "../ledger/store.ts";
 import { type Reader, type SourceReport, severityOf, textsIn } from "./source.ts";
 import { paragraphs, summarise } from "./summary.ts";
@@ -53,10 +55,6 @@ function resolveOf(fields: Fields): SourceReport["done"] {
 const textOf = (value: unknown) => (typeof value === "string" ? value : undefined);
 
 function parse(json: string): Fields | undefined {
-  try {
-    const value = JSON.parse(json);
-    return value && typeof value === "object" && !Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = attempt((): unknown => JSON.parse(json));
+  return isObject(value) ? value : undefined;
 }
