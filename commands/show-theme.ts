@@ -6,7 +6,7 @@ import { someOf, withCount } from "../src/text/words.ts";
 import type { Theme } from "../src/themes/theme.ts";
 import { answersShown, hintAction, showRate } from "./answer-rows.ts";
 import type { Context } from "./command.ts";
-import { PAGE_SIZE, pager, signalRow, when } from "./rows.ts";
+import { onPage, PAGE_SIZE, pager, signalRow, when } from "./rows.ts";
 import { everySignal, themeRow } from "./theme-rows.ts";
 
 export async function showTheme(theme: Theme, page: number, context: Context): Promise<Reply> {
@@ -38,7 +38,7 @@ export async function showTheme(theme: Theme, page: number, context: Context): P
         Issue: theme.issueUrl,
       }),
       heading("Its signals"),
-      rows(signals.slice((page - 1) * limit, page * limit).map((signal) => signalRow(signal, context))),
+      rows(onPage(signals, page, limit).map((signal) => signalRow(signal, context))),
       ...pager(`themes ${wholeId}`, page, signals.length, limit),
       actions(...(mayTriage ? [triage] : []), ...forOperators, { label: "File issue", command: `file ${wholeId}` }),
     ],

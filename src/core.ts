@@ -29,6 +29,7 @@ import type { Clock } from "./text/time.ts";
 import { FormerIds } from "./themes/former-ids.ts";
 import { Merges } from "./themes/merges.ts";
 import { Themes } from "./themes/themes.ts";
+import { within } from "./within.ts";
 
 export interface CoreOptions {
   paths: Paths;
@@ -143,12 +144,7 @@ export class Core {
 
   /** `catchUp` for a reader, who is better served by the backlog of a moment ago than by waiting out a reload. */
   catchUpBriefly(): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(resolve, 5);
-      this.catchUp()
-        .finally(() => clearTimeout(timer))
-        .then(resolve, reject);
-    });
+    return within(5, this.catchUp());
   }
 
   /** What makes the backlog incomplete or the settings stale, for showing beside an answer. */

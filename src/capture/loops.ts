@@ -1,3 +1,4 @@
+import { attempt } from "../errors.ts";
 import type { Report } from "../ledger/compose.ts";
 import { hashText } from "../ledger/hash.ts";
 import { mainProgram } from "./failed-command.ts";
@@ -24,14 +25,8 @@ export function countTry(before: Tries, call: Call, toolset: Toolset): { tries: 
   return { tries: [...others, [key, error, [...ids, call.id]]], isLoop: ids.length + 1 === LOOP };
 }
 
-function jsonOf(args: unknown): string {
-  try {
-    return JSON.stringify(args);
-  } catch {
-    // They are nested too deeply to compare, which must not cost the call its entry.
-    return "";
-  }
-}
+/** Arguments that are nested too deeply to compare must not cost the call its entry. */
+const jsonOf = (args: unknown): string => attempt(() => JSON.stringify(args)) ?? "";
 
 export async function loopReport({ tool, args }: Call, toolset: Toolset): Promise<Report> {
   const program = isShell(tool, toolset) ? await mainProgram(commandIn(args)) : undefined;

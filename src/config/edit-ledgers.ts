@@ -1,7 +1,7 @@
 import { dirname, relative, sep } from "node:path";
 import { type Document, isMap, isNode, isScalar, isSeq, type Node, YAMLSeq } from "yaml";
 import { FrictionError } from "../errors.ts";
-import { editConfig } from "./edit.ts";
+import { editConfig, remove } from "./edit.ts";
 import { expandPath, type Paths, USUAL_PLACES } from "./paths.ts";
 
 /** Adds absolute paths to `ledgers`. Without that key protoAgent's usual places are followed, and they stay so. */
@@ -16,20 +16,10 @@ export function addLedgers(paths: Paths, added: string[]): Promise<void> {
 /** Takes out of `ledgers` the items with these absolute paths. Their comments stay. */
 export function removeLedgers(paths: Paths, removed: string[]): Promise<void> {
   return editConfig(paths, (document) => {
-    const list = ledgerList(document);
-    const kept: Node[] = [];
-    let comments: (string | null | undefined)[] = [];
-    const joined = (last: string | null | undefined) => [...comments, last].filter(Boolean).join("\n") || undefined;
-    for (const item of list.items) {
-      const path = String(isMap(item) ? item.get("path") : item.toJSON()).trim();
-      if (removed.includes(expandPath(path, paths.home, dirname(paths.config)))) {
-        comments.push(item.commentBefore, item.comment);
-        continue;
-      }
-      kept.push(Object.assign(item, { commentBefore: joined(item.commentBefore) }));
-      comments = [];
-    }
-    Object.assign(list, { items: kept, comment: joined(list.comment) });
+    remove(ledgerList(document), (item) => {
+      const path = String(isMap(item) ? item.get("path") : (item as Node).toJSON()).trim();
+      return removed.includes(expandPath(path, paths.home, dirname(paths.config)));
+    });
   });
 }
 

@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.ts";
+import { FrictionError, messageOf } from "../errors.ts";
 import { createQueue } from "../files/queue.ts";
 import { randomId } from "../ledger/compose.ts";
 import { type Decision, type Kind, lineOf, type NewDecision, parseDecision, type Stored } from "./decisions.ts";
@@ -61,6 +61,12 @@ export class History {
       }
     });
     return this.#nextRead;
+  }
+
+  /** For a caller that must not take a history that can't be read for an empty one. */
+  async refreshOrThrow(): Promise<void> {
+    await this.refresh();
+    if (this.error) throw new FrictionError(this.error);
   }
 
   /** Settles once the decisions are stored and every fold shows them. Returns their ids. */

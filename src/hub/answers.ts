@@ -1,7 +1,6 @@
 import type { SentReply } from "../answers/answer.ts";
 import { ANSWERS, standingIn } from "../answers/answers.ts";
 import type { Core } from "../core.ts";
-import { FrictionError } from "../errors.ts";
 import type { NewDecision } from "../history/decisions.ts";
 import { mask } from "../text/secrets.ts";
 import type { AnswersPage, Told } from "./protocol.ts";
@@ -17,9 +16,8 @@ export async function exchangeAnswers(
   told: readonly Told[],
 ): Promise<AnswersPage> {
   const { history } = core;
-  await history.refresh();
   // A machine drops what we leave out, so a history that can't be read must not look empty.
-  if (history.error) throw new FrictionError(history.error);
+  await history.refreshOrThrow();
   await history.record(told.flatMap((one) => decisionOf(core, machine, one)));
   const kinds: readonly string[] = [...ANSWERS.kinds, "undo"];
   const latest = history.decisions.findLast(({ type }) => kinds.includes(type))?.id ?? "none";

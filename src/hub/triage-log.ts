@@ -1,6 +1,5 @@
 import { hash } from "node:crypto";
 import type { Core } from "../core.ts";
-import { FrictionError } from "../errors.ts";
 import { createQueue } from "../files/queue.ts";
 import { type Decision, type NewDecision, packKeys, unpackKeys } from "../history/decisions.ts";
 import type { Fold } from "../history/history.ts";
@@ -77,8 +76,7 @@ export class TriageLog {
     return this.#inTurn(async () => {
       if (!this.#checked) await this.#migrate();
       for (;;) {
-        await history.refresh();
-        if (history.error) throw new FrictionError(history.error);
+        await history.refreshOrThrow();
         const last = lastSync();
         // The entries are read second, so that we know at least as much as the replica that recorded last.
         await this.#entries.refresh();

@@ -11,8 +11,9 @@ import { archivePath } from "../ledger/jsonl/archive.ts";
 import { JsonlStore } from "../ledger/jsonl/store.ts";
 import { maskLine } from "../ledger/mask-line.ts";
 import type { Ledger } from "../ledger/store.ts";
+import { listUnder } from "../maps.ts";
 import { mask } from "../text/secrets.ts";
-import { type ReadEntry, readEntries } from "./scan.ts";
+import { type ReadEntry, readEntries } from "./walk-backlog.ts";
 
 /** Adds the archive to the backlog, as a second ledger of our own, if the filter wants any of it. The caller closes it. */
 export async function followArchive({ backlog, own, log }: Core, { is = "any" }: Filter): Promise<Ledger | undefined> {
@@ -98,7 +99,7 @@ export async function* exportSessions(
   for await (const batch of exportEntries(view, filter)) {
     for (const { entry, occurrence } of batch) {
       if (entry.sessionId === "") leftOut++;
-      else if (!sessions.get(entry.sessionId)?.push(occurrence)) sessions.set(entry.sessionId, [occurrence]);
+      else listUnder(sessions, entry.sessionId, occurrence);
     }
   }
   if (leftOut > 0) onLeftOut(leftOut);

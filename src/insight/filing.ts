@@ -8,8 +8,8 @@ import type { StateDocument } from "../state/state.ts";
 import { MINUTE, SECOND } from "../text/time.ts";
 import type { Draft } from "./draft.ts";
 import { isConfiguredRepo } from "./issue-address.ts";
-import { current } from "./scan.ts";
 import { type Tracker, TrackerError } from "./tracker.ts";
+import { current } from "./walk-backlog.ts";
 
 /** An issue that was made, or is being made. It is written before the request, so a crash leaves a trace. */
 export interface Filing {

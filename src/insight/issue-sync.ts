@@ -12,8 +12,8 @@ import { FILINGS, link, settle } from "./filing.ts";
 import { isConfiguredRepo, issueAt } from "./issue-address.ts";
 import { fenced } from "./markdown.ts";
 import { once } from "./once.ts";
-import { current, eachSignal } from "./scan.ts";
 import { type Closing, type IssueRef, type Tracker, TrackerError } from "./tracker.ts";
+import { current, eachSignal } from "./walk-backlog.ts";
 
 interface Linked {
   url: string;

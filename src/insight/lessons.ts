@@ -11,8 +11,8 @@ import { draftLesson } from "./lesson-draft.ts";
 import { type Lesson, readLessons } from "./lesson-files.ts";
 import { onSubjectOf } from "./lesson-subjects.ts";
 import { safe } from "./markdown.ts";
-import { readEntries } from "./scan.ts";
 import { type ThemeItem, themeItem } from "./theme-item.ts";
+import { readEntries } from "./walk-backlog.ts";
 
 export type Finding = "not_helping" | "keywords_miss" | "works";
 

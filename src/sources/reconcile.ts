@@ -3,6 +3,7 @@ import { repositoryOf } from "../files/repository.ts";
 import { frictionLine } from "../ledger/compose.ts";
 import { REASON_LIMIT, type Stamp } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
+import { listUnder } from "../maps.ts";
 import { clipCodePoints, firstLine } from "../text/clip.ts";
 import { mask } from "../text/secrets.ts";
 import { DAY, formatTime, HOUR, NO_TIME, parseTime } from "../text/time.ts";
@@ -140,7 +141,7 @@ export class Reconciliation {
       if (!known) continue;
       const letters = lettersOf(uncutSummary(known));
       const start = letters.slice(0, SHARED_START);
-      lost.get(start)?.push({ id, letters, hash: known.hash }) ?? lost.set(start, [{ id, letters, hash: known.hash }]);
+      listUnder(lost, start, { id, letters, hash: known.hash });
       byHash.set(known.hash, id);
     }
     const claim = (id: string | undefined) => (id && !present.has(id) ? present.add(id) && id : undefined);

@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../errors.ts";
 import type { Stamp } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
 import type { SkippedLine } from "../ledger/store.ts";
@@ -81,12 +82,11 @@ export const tableOf = (location: string): StateTable<LogRecord> => ({
 
 /** The logs that have a table. One that was deleted is still followed, so that its entries show as resolved. */
 export function logsEverRead(state: string): { repo: string; location: string }[] {
-  try {
-    const noted = readFileSync(join(logsFolder(state), "index"), "utf8").matchAll(/([^\0\n]+)\0([^\0\n]+)\n/g);
-    return Array.from(noted, ([, repo = "", location = ""]) => ({ repo, location }));
-  } catch {
-    return [];
-  }
+  const index = attempt(() => readFileSync(join(logsFolder(state), "index"), "utf8")) ?? "";
+  return Array.from(index.matchAll(/([^\0\n]+)\0([^\0\n]+)\n/g), ([, repo = "", location = ""]) => ({
+    repo,
+    location,
+  }));
 }
 
 export function noteLogRead(state: string, { repo, location }: { repo: string; location: string }): void {

@@ -1,6 +1,5 @@
 import type { Hint, SentReply, Standing } from "../../answers/answer.ts";
 import { memo, recall, revise } from "../../capture/memo.ts";
-import { FrictionError } from "../../errors.ts";
 import { fileHistory } from "../../history/file-history.ts";
 import { type Fold, History } from "../../history/history.ts";
 import type { State } from "../../state/state.ts";
@@ -41,8 +40,7 @@ export class AnswerSync {
 
   async exchange(): Promise<void> {
     const [history, { url }] = [this.#history, this.#remote];
-    await history.refresh();
-    if (history.error) throw new FrictionError(history.error);
+    await history.refreshOrThrow();
     const known = history.fold(RELAYED).get(url) ?? new Map<string, string>();
     const last = history.withId((await recall(this.#state, LAST_SENT, url)) ?? "");
     const unsent = history.decisions
