@@ -112,7 +112,8 @@ test.each([
 ])("list --json %s prints what the HTTP list answers", async (words, query) => {
   const { home, ...api } = await backlog();
   const { stdout } = await friction(home, ["list", "--json", "--limit", "2", ...words.split(" ").filter(Boolean)]);
-  expect(JSON.parse(stdout)).toEqual((await api.get(`?limit=2&${query}`)).body);
+  // Only a fleet needs to be told which filters a server knew.
+  expect(JSON.parse(stdout)).toEqual({ ...(await api.get(`?limit=2&${query}`)).body, narrowed_by: undefined });
 });
 
 test("an unreadable ledger is never an empty backlog, and makes the server unready", async () => {
