@@ -97,9 +97,11 @@ export function facts(values: Record<string, string | undefined>): Block {
 /** A few rows are shown whole. In a longer list, summaries are cut so that ten rows fit a screen; `show` has the rest. */
 export const isLongList = (rows: readonly Row[]): boolean => rows.length > 3 && rows.every(({ id }) => id);
 
-/** Rows as the chat platforms list them, where about this much of a summary fills a line. */
-export const listedRows = (rows: Row[]): Row[] =>
-  isLongList(rows) ? rows.map((row) => ({ ...row, title: clip(inertLine(row.title), 100) })) : rows;
+/** About this much of a summary fills a line in chat. */
+export const shortened = (row: Row): Row => ({ ...row, title: clip(inertLine(row.title), 100) });
+
+/** Rows as the chat platforms list them. */
+export const listedRows = (rows: Row[]): Row[] => (isLongList(rows) ? rows.map(shortened) : rows);
 
 /** The mark that chat platforms put before a row. */
 export const SEVERITY_MARKS = { major: "🔴", minor: "🟡" };

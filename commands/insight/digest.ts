@@ -20,9 +20,9 @@ import {
   type Row,
   reply,
   rows,
+  shortened,
   warning,
 } from "../../src/reply.ts";
-import { clip } from "../../src/text/clip.ts";
 import { DAY, NO_TIME, parseTime, SECOND, showDuration, showTime } from "../../src/text/time.ts";
 import { number, plural } from "../../src/text/words.ts";
 import type { Context } from "../command.ts";
@@ -44,13 +44,13 @@ export interface DigestArgs {
 const MOST_SHOWN = 3;
 
 const section = (title: string, shown: Row[]) =>
-  shown.length > 0 ? [heading(title), rows(shown.slice(0, MOST_SHOWN))] : [];
+  shown.length > 0 ? [heading(title), rows(shown.slice(0, MOST_SHOWN).map(shortened))] : [];
 
 const rowOf = ({ id, severity, count, summary }: DigestSignal): Row => ({
   id,
   severity,
   count,
-  title: clip(summary, 100),
+  title: summary,
   notes: [],
 });
 
