@@ -1,4 +1,5 @@
 import type { Addressee, Standing, Telling } from "../answers/answer.ts";
+import { nameOf } from "../backlog/people.ts";
 import type { Key, Stamp } from "../ledger/entry.ts";
 
 // A new kind of decision is a member of `Details`, a row of `KINDS`, and a `Fold` beside the code that needs it.
@@ -79,7 +80,10 @@ export const KINDS: { [K in Kind]: Traits<K> } = {
     describe: () => "Muted",
   },
   unmute: { isWhole: ({ rules }) => rules.every(isRule), describe: () => "Unmuted" },
-  assign: { isWhole: ({ to }) => areText(to), describe: ({ to }) => `Assigned to ${to}` },
+  assign: {
+    isWhole: ({ to }) => areText(to),
+    describe: ({ to, by }) => (to === by ? "Taken" : `Assigned to ${nameOf(to)}`),
+  },
   unassign: { isWhole: () => true, describe: () => "Unassigned" },
   undo: { isWhole: ({ undoes }) => areText(undoes), describe: () => "Undone", isFinal: true },
   merge: {

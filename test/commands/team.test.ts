@@ -23,6 +23,7 @@ test("assign, unassign, their filters and their undo", async () => {
   expect(titles(await say("list is:unassigned"))).toHaveLength(3);
   await say("undo", BO);
   expect(titles(await say("list is:unassigned"))).toEqual(["third"]);
+  expect((await say(`show ${ids[0]}`)).text).toContain("Taken by terminal:ada");
   expect((await say(`show ${ids[1]}`)).text).toContain("Assigned to Bo by terminal:ada");
 });
 
