@@ -11,13 +11,15 @@ const ROUND = 1000;
 const APPENDS = LAPS * ROUND * scaled(200);
 const KEPT = 2000;
 
-/** Minor signals are new on each lap. Major ones recur, since an alert's record is meant to be kept for 30 days. */
+/** Minor signals are new on each lap. Majors recur and are few, since their alerts and copies are meant to be kept. */
 function* soakLines(): Generator<string> {
+  let majors = 0;
   for (let lap = 0; lap < LAPS; lap++) {
     for (const text of ledgerLines(APPENDS / LAPS, scaled(10_000), SEED)) {
       const line = JSON.parse(text);
-      const summary = line.severity === "major" ? line.summary : `${lap}: ${line.summary}`;
-      yield JSON.stringify({ ...line, summary, ts: new Date().toISOString() });
+      const severity = line.severity === "major" && majors++ % 100 === 0 ? "major" : "minor";
+      const summary = severity === "major" ? line.summary : `${lap}: ${line.summary}`;
+      yield JSON.stringify({ ...line, severity, summary, ts: new Date().toISOString() });
     }
   }
 }
@@ -28,7 +30,8 @@ function* soakLines(): Generator<string> {
  */
 export const soak: Group = async function* () {
   const slack = await startFakeSlack();
-  const site = makeSite("empty", slack.config);
+  // A list waits only briefly for new lines, so on a ledger that started empty the first one could rightly be empty.
+  const site = makeSite("S", slack.config);
   const server = await startServer(site, slack.env, ["--expose-gc"]);
   const { api } = server;
   await slack.connected();
