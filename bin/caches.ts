@@ -2,7 +2,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../package.json" with { type: "json" };
 import type { Paths } from "../src/config/paths.ts";
-import { attempt, type Cache, fileCache } from "../src/state/cache.ts";
+import { attempt } from "../src/errors.ts";
+import { type Cache, fileCache } from "../src/state/cache.ts";
 
 /** Tells this installation from any other, since two builds can share a version. */
 export function thisBuild(): string {

@@ -10,8 +10,8 @@ import { plural, someOf } from "../src/text/words.ts";
 import { hintRow } from "./answer-rows.ts";
 import { signatureOf } from "./callers.ts";
 import type { Command, Context } from "./command.ts";
-import { anyId, isThemeId, onlyAPage, UsageError } from "./grammar.ts";
-import { PAGE_SIZE, pager, plainRow } from "./rows.ts";
+import { anyId, isThemeId, onlyAPage, UsageError, withoutQuotes } from "./grammar.ts";
+import { onPage, PAGE_SIZE, pager, plainRow } from "./rows.ts";
 import { signalsWithIds, signalWithId, themeWithId } from "./target.ts";
 
 type Said = { id: string; words: string };
@@ -22,8 +22,6 @@ function idAndWords(typed: string): Said | undefined {
   const id = anyId(given);
   return id ? { id, words } : undefined;
 }
-
-const unquoted = (words: string) => words.replace(/^["“]([^"”]*)["”]$/, "$1");
 
 /** Where no dialog can open, the words say what to type. */
 function asking(dialog: Dialog, form: string, { prefix }: Context, ...more: (string | false)[]): Reply {
@@ -50,7 +48,7 @@ export const replyVerb: Command<Said> = {
       const dialog = { title: "Reply to the agent", about, command: `reply id:${named}`, fields };
       return asking(dialog, `reply ${isThemeId(id) ? id : view.shortId(lead)} <text>`, context);
     }
-    const sent = await sendReply(core, signals, unquoted(words), signatureOf(caller));
+    const sent = await sendReply(core, signals, withoutQuotes(words), signatureOf(caller));
     const item = replyItem(sent);
     return reply(
       "done",
@@ -68,7 +66,7 @@ export const replyVerb: Command<Said> = {
 function takeWhen(words: string): { text: string; when?: string } {
   const [, text, when] =
     /^(.*)(?:^|\s)when:["“](.*)["”]$/is.exec(words) ?? /^(.*)(?:^|\s)when:(\S.*)$/is.exec(words) ?? [];
-  return { text: unquoted((text ?? words).trim()), when };
+  return { text: withoutQuotes((text ?? words).trim()), when };
 }
 
 async function themeNamed(id: string, context: Context) {
@@ -155,7 +153,7 @@ export const hints: Command<number> = {
     await core.themes.ready();
     const all = [...core.history.fold(ANSWERS).hints.values()].reverse();
     const size = context.limit ?? (context.json ? all.length || 1 : PAGE_SIZE);
-    const items = all.slice((page - 1) * size, page * size).map((one) => hintItem(core, one, now));
+    const items = onPage(all, page, size).map((one) => hintItem(core, one, now));
     const removal = (id: string) => (mayTriage ? { label: "Remove", command: `unhint id:${id}` } : undefined);
     return reply(
       "done",

@@ -8,6 +8,7 @@ import { signatureOf, speaksAsOperator } from "./callers.ts";
 import { anything, type Command, type Context } from "./command.ts";
 import { anyId, isThemeId, pageNumber, splitVerb, takeOptions, takeReason } from "./grammar.ts";
 import { formOf } from "./help.ts";
+import { listMeantBy } from "./list-meant.ts";
 import { noMatchReply, previewReply, triagedReply } from "./outcome.ts";
 import { andMore, PAGE_SIZE, signalRow } from "./rows.ts";
 import { doubtAbout, findTarget, leftOutBy, type Target, textTarget, withBareIds } from "./target.ts";
@@ -19,7 +20,6 @@ import {
   undoAlong,
   without,
 } from "./theme-preview.ts";
-import { listMeantBy } from "./views.ts";
 
 export const resolve: Command<string> = {
   name: "resolve",

@@ -4,7 +4,7 @@ import { plural, withCount } from "../src/text/words.ts";
 import type { Suggestion } from "./chat.ts";
 import type { Command, Context } from "./command.ts";
 import { splitVerb } from "./grammar.ts";
-import { listMeantBy } from "./views.ts";
+import { listMeantBy } from "./list-meant.ts";
 
 const MOST = 25;
 const LONGEST_VALUE = 100;

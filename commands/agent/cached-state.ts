@@ -4,8 +4,9 @@ import { backlogVersion } from "../../src/backlog/version.ts";
 import type { Agent } from "../../src/capture/agent.ts";
 import type { Paths } from "../../src/config/paths.ts";
 import type { Settings } from "../../src/config/schema.ts";
+import { attempt } from "../../src/errors.ts";
 import type { Log } from "../../src/log.ts";
-import { attempt, type Cache } from "../../src/state/cache.ts";
+import type { Cache } from "../../src/state/cache.ts";
 import type { Clock } from "../../src/text/time.ts";
 
 /** A working state, and all that it rests on. */

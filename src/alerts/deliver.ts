@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { assigneeOf } from "../backlog/assignees.ts";
 import { isPlatform } from "../config/platforms.ts";
 import type { Core } from "../core.ts";
 import { reopenerOf } from "../history/resolves.ts";
 import { mapPaced } from "../pace.ts";
+import { digest } from "../text/digest.ts";
 import { SECOND } from "../text/time.ts";
 import { within } from "../within.ts";
 import { afterEditing, afterPosting, editedPost, livePost, newPost } from "./advance.ts";
@@ -208,8 +208,7 @@ export class Deliverer {
   }
 
   #key(...parts: (string | number | undefined)[]): string {
-    const text = [this.#to.id, ...parts].join(" ");
-    return createHash("sha256").update(text).digest("hex").slice(0, 24);
+    return digest([this.#to.id, ...parts].join(" "));
   }
 
   #wording(): Wording {

@@ -1,5 +1,6 @@
 import type { Decision } from "../history/decisions.ts";
 import type { Fold, History } from "../history/history.ts";
+import { countUnder, listUnder } from "../maps.ts";
 import { DAY } from "../text/time.ts";
 import type { Hint, SentReply, Standing } from "./answer.ts";
 
@@ -58,7 +59,7 @@ export const ANSWERS: Fold<Answers, (typeof KINDS)[number]> = {
 
 function addReply({ replies, repliesTo }: Answers, reply: SentReply): void {
   replies.set(reply.id, reply);
-  for (const id of reply.signals) if (!repliesTo.get(id)?.push(reply)) repliesTo.set(id, [reply]);
+  for (const id of reply.signals) listUnder(repliesTo, id, reply);
 }
 
 /** An agent must not hear that something is resolved when it no longer is. */
@@ -119,5 +120,5 @@ export function progressOf({ to, told }: SentReply): string {
 export const TIMES_SHOWN: Fold<Map<string, number>, "shown"> = {
   kinds: ["shown"],
   start: () => new Map(),
-  step: (counts, { answer }) => void counts.set(answer, (counts.get(answer) ?? 0) + 1),
+  step: (counts, { answer }) => countUnder(counts, answer),
 };

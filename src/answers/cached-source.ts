@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "../state/cache.ts";
+import { attempt } from "../errors.ts";
 import type { Standing } from "./answer.ts";
 import type { AnswerSource } from "./source.ts";
 

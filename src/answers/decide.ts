@@ -1,7 +1,7 @@
 import { firstOf } from "../backlog/rank.ts";
 import type { Author, Occurrence, Origin, Signal } from "../backlog/signal.ts";
 import { compareAge, counted } from "../backlog/tally.ts";
-import { type Selection, triage } from "../backlog/triage.ts";
+import { entriesIn, type Selection, triage } from "../backlog/triage.ts";
 import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
 import { FrictionError } from "../errors.ts";
@@ -76,13 +76,7 @@ export async function sendReply(core: Core, signals: readonly Signal[], given: s
 
 /** Resolves the entries as one action. An operator's reason also goes to the runs that reported them, as a reply does. */
 export async function resolveAs(core: Core, selection: Selection, stamp: Stamp, isOperator: boolean) {
-  const { backlog } = core;
-  const entries = () =>
-    selection.flatMap(({ ledger, keys }) => {
-      const home = backlog.ledgers.find(({ location }) => location === ledger);
-      return keys.flatMap((key) => (home && backlog.occurrence(home, key)) ?? []);
-    });
-  const to = isOperator && stamp.reason ? await addresseesOf(core, entries()) : undefined;
+  const to = isOperator && stamp.reason ? await addresseesOf(core, entriesIn(core.backlog, selection)) : undefined;
   return triage(core, selection, { type: "resolve", stamp, to });
 }
 

@@ -1,4 +1,3 @@
-import { FrictionError } from "../errors.ts";
 import { fileHistory, type Wanted } from "../history/file-history.ts";
 import { History } from "../history/history.ts";
 import type { Standing } from "./answer.ts";
@@ -13,7 +12,6 @@ export async function historyOf(stateFolder: string, records: readonly Wanted[])
 
 export async function readStanding(stateFolder: string): Promise<Standing> {
   const history = new History(fileHistory(stateFolder, ANSWERS.kinds));
-  await history.refresh();
-  if (history.error) throw new FrictionError(history.error);
+  await history.refreshOrThrow();
   return standingIn(history, Date.now());
 }

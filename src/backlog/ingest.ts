@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { Core } from "../core.ts";
 import { FrictionError } from "../errors.ts";
 import { withFields } from "../ledger/amend.ts";
@@ -9,6 +8,7 @@ import { maskLine } from "../ledger/mask-line.ts";
 import { parseLine } from "../ledger/parse.ts";
 import type { NewLine } from "../ledger/store.ts";
 import { startPace } from "../pace.ts";
+import { digest } from "../text/digest.ts";
 import { formatTime, MINUTE, NO_TIME } from "../text/time.ts";
 import type { Scope } from "./view.ts";
 
@@ -98,7 +98,7 @@ function storedForm({ line, entry }: Masked, sentId: string, rank: number, now: 
       rank,
     ];
     const named = JSON.stringify([fields.agent ?? entry.agent, identity, fields.pushed_by]);
-    fields.entry_id = createHash("sha256").update(named).digest("hex").slice(0, 24);
+    fields.entry_id = digest(named);
     if (entry.id !== "") fields.sent_id = entry.id;
   }
   const signed = withFields(line, fields);

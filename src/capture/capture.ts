@@ -57,14 +57,14 @@ export async function capture(call: Call, run: Run): Promise<Captured> {
   if (isLoop) reports.push(...capturedReports(call, await loopReport(call, toolset)));
   if (reports.length === 0) return NOTHING;
   // A red test comes to no entry, and need not wait for node:crypto to load.
-  digesting ??= import("./digest.ts");
+  digesting ??= import("../text/digest.ts");
   const { digest } = await digesting;
   // A hook and a scan give one call's entry the same id.
   for (const report of reports) report.id = call.id ? digest(run.sessionId ?? "", call.id, report.summary) : undefined;
   return { reports, isLoop };
 }
 
-let digesting: Promise<typeof import("./digest.ts")> | undefined;
+let digesting: Promise<typeof import("../text/digest.ts")> | undefined;
 let judges: ReturnType<typeof loadJudges> | undefined;
 
 const loadJudges = async () => ({

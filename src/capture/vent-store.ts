@@ -1,6 +1,6 @@
 import type { Store } from "../ledger/store.ts";
 import type { State } from "../state/state.ts";
-import { digest } from "./digest.ts";
+import { digest } from "../text/digest.ts";
 import { memo, revise } from "./memo.ts";
 import type { Admit } from "./vent.ts";
 import { type PastVent, REPEAT_WINDOW, type Refusal, refusalOf } from "./vent-limits.ts";

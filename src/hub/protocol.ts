@@ -1,8 +1,8 @@
-import { hash } from "node:crypto";
 import type { Standing, Telling } from "../answers/answer.ts";
 import { type Key, LINE_LIMIT, type Stamp } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
 import type { StateDocument } from "../state/state.ts";
+import { digest } from "../text/digest.ts";
 
 // What a pusher and a hub agree on. Every key here is an entry's key on the hub, which the pusher works out itself.
 
@@ -72,12 +72,11 @@ export const HUB_ID: StateDocument<string> = {
 
 /** A ledger's `Greeting.onward`, which its pusher writes and its hub reads. */
 export const onwardOf = (location: string): StateDocument<string[]> => ({
-  name: `onward-${hash("sha256", location).slice(0, 24)}`,
+  name: `onward-${digest(location)}`,
   version: 1,
   empty: [],
   hasShape: Array.isArray,
 });
 
 /** Lets a pusher on the hub's own machine know a ledger that they share, and tells others nothing. */
-export const fingerprintOf = (hubId: string, location: string): string =>
-  hash("sha256", `${hubId}\n${location}`).slice(0, 16);
+export const fingerprintOf = (hubId: string, location: string): string => digest(`${hubId}\n${location}`).slice(0, 16);

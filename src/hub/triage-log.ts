@@ -1,9 +1,9 @@
-import { hash } from "node:crypto";
 import type { Core } from "../core.ts";
 import { createQueue } from "../files/queue.ts";
 import { type Decision, type NewDecision, packKeys, unpackKeys } from "../history/decisions.ts";
 import type { Fold } from "../history/history.ts";
 import type { Key } from "../ledger/entry.ts";
+import { digest } from "../text/digest.ts";
 import { actionsFor, areActions, type Move, pageLength } from "./actions.ts";
 import type { HubEntries } from "./hub-entries.ts";
 import type { Action, LogPage } from "./protocol.ts";
@@ -113,7 +113,7 @@ export class TriageLog {
   /** 0.1.0 and 0.2.0 kept each machine's log in a document. Its cursors become ids, so machines carry on. */
   async #migrate(): Promise<void> {
     const { state, history } = this.#core;
-    const name = `push-log-${hash("sha256", this.#machine).slice(0, 24)}`;
+    const name = `push-log-${digest(this.#machine)}`;
     const log = await state.read<(Action & { cursor: string })[]>({
       name,
       version: 1,

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../errors.ts";
 import { hashBytes, hashText, viewOf } from "../ledger/hash.ts";
 
 /** Work that one short process leaves for the next. Whoever reads it must check that it still fits what it was made from. */
@@ -42,13 +43,4 @@ export function fileCache(folder: string, build: string, most: number): Cache {
         prune();
       }),
   };
-}
-
-/** For work on a cache, where a failure is the same as finding nothing. */
-export function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

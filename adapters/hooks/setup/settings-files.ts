@@ -1,8 +1,10 @@
 // Edits of a settings file's text. A file that an edit leaves with nothing in it comes back as "".
+
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, modify, stripComments } from "jsonc-parser";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import { FrictionError, messageOf } from "../../../src/errors.ts";
+import { isObject } from "../../../src/is-object.ts";
 import { firstLine } from "../../../src/text/clip.ts";
 import type { Fields } from "../harness.ts";
 
@@ -78,9 +80,6 @@ function readAs<T>(format: string, parse: (text: string) => T, text: string): T 
     throw new FrictionError(`it is not valid ${format} (${firstLine(messageOf(error))})`);
   }
 }
-
-const isObject = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Cloned first, since the TOML parser's tables have no prototype. */
 const isSame = (a: unknown, b: unknown) => isDeepStrictEqual(structuredClone(a), structuredClone(b));

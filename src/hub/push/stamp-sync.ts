@@ -1,8 +1,8 @@
-import { hash } from "node:crypto";
 import { messageOf } from "../../errors.ts";
 import type { Key, Stamp } from "../../ledger/entry.ts";
 import { listUnder } from "../../maps.ts";
 import { DamagedState, type State, type StateDocument } from "../../state/state.ts";
+import { digest } from "../../text/digest.ts";
 import { actionsFor, actionsOf, areActions, type Move, pageLength, replay } from "../actions.ts";
 import { apply, type Recorder } from "../apply.ts";
 import type { Action } from "../protocol.ts";
@@ -42,7 +42,7 @@ export class StampSync {
   constructor(remote: Remote, machine: string, state: State, recorder: Recorder) {
     [this.#remote, this.#state, this.#recorder] = [remote, state, recorder];
     this.#document = {
-      name: `push-${hash("sha256", `${remote.url}\n${machine}`).slice(0, 24)}`,
+      name: `push-${digest(`${remote.url}\n${machine}`)}`,
       version: 1,
       empty: { cursor: "", decided: [], settled: [] },
       hasShape(value) {
