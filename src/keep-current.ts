@@ -7,8 +7,8 @@ import { JsonlStore } from "./ledger/jsonl/store.ts";
 import { SourceStore } from "./sources/store.ts";
 import { MINUTE, SECOND } from "./text/time.ts";
 
-/** Looking for new ledgers takes at most a 300th of the time. */
-const PAUSE_PER_WALK = 300;
+/** Looking for new ledgers takes at most a 500th of the time. */
+const PAUSE_PER_WALK = 500;
 
 /** Makes a long-lived core follow its files without being asked. Returns the function that stops it. */
 export function keepCurrent(core: Core): () => Promise<void> {

@@ -4,8 +4,8 @@ import { type FSWatcher, watch } from "chokidar";
 import { statOf, versionOf } from "./version.ts";
 
 const POLL_MS = 500;
-/** Past 250 files the poll slows down, so that its cost stays the same. Events are not held up by that. */
-const POLL_MS_PER_FILE = 2;
+/** Past 125 files the poll slows down, so that its cost stays the same. Events are not held up by that. */
+const POLL_MS_PER_FILE = 4;
 /** File times can be this coarse, so until then a second change may leave them as they are. */
 const SETTLED_MS = 3000;
 /** A look that failed for a passing cause is repeated after this many polls, though the file has not changed. */

@@ -40,11 +40,11 @@ test("a quiet file is seldom looked at, and a change to it is found by the next 
   expect(looksIn(500)).toBe(1);
 });
 
-test("a change among 1,000 files is found within two seconds", () => {
+test("a change among 1,000 files is found within four seconds", () => {
   const { path, looksIn } = watchQuietFile(1000);
   looksIn(500);
   appendFileSync(path, "{}\n");
-  expect(looksIn(2000)).toBe(1);
+  expect(looksIn(4000)).toBe(1);
 });
 
 test("whoever sees to more than the file is called at every poll", () => {
