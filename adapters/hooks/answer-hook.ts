@@ -37,7 +37,7 @@ export async function answerHook(
       happening = { ...happening, calls: [...written, ...unwritten] };
     } else if (written.length > 0) {
       // The turn that made these calls is over, so there is nothing to say about them.
-      const answers = { ...given.answers, standing: async () => ({ replies: [], hints: [] }) };
+      const answers = { ...given.answers, inForce: async () => ({ replies: [], hints: [] }) };
       await observe({ type: "calls", calls: written }, harness.toolset, { ...around, answers });
     }
 

@@ -37,7 +37,7 @@ const author = z.object({
 const addressee = z.object({ id: text, author, sessions: texts, signal: text, summary: text, reportedAt: z.number() });
 export const answersPage = z.object({
   version: text,
-  standing: z
+  inForce: z
     .object({
       replies: z.array(written.extend({ to: z.array(addressee), resolvedAt: text.optional(), told: z.array(telling) })),
       hints: z.array(written.extend({ when: text.optional(), wordings: texts, apart: texts.optional() })),

@@ -50,7 +50,7 @@ export async function vent({ env, paths }: Invocation, given: Vent, waitMs?: num
 
 async function hintsFor(given: Vent, agent: Agent, stateFolder: string): Promise<string[]> {
   const source = cachedAnswers(stateFolder);
-  const [{ hints }, entry] = [await source.standing(), ventEntry(readVent(given))];
+  const [{ hints }, entry] = [await source.inForce(), ventEntry(readVent(given))];
   if (hints.length === 0 || !entry) return [];
   const [{ claim, dueHints }, { idOfReport }, { hintsForReport }] = await Promise.all([
     import("../../src/answers/tell.ts"),

@@ -7,5 +7,5 @@ import { type AgentContext, settingsOf } from "./context.ts";
 export async function untold(context: AgentContext & Listener, troubles: readonly Trouble[] = []): Promise<string[]> {
   if (!settingsOf(context).enabled) return [];
   const source = answersIn(context.core);
-  return claim(source, dueAfterCalls(await source.standing(), context, troubles, source.clock()));
+  return claim(source, dueAfterCalls(await source.inForce(), context, troubles, source.clock()));
 }

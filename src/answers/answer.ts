@@ -56,7 +56,7 @@ export interface Hint extends Written {
 }
 
 /** The answers that some run may still be told, oldest first. */
-export interface Standing {
+export interface AnswersInForce {
   replies: SentReply[];
   hints: Hint[];
 }

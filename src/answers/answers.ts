@@ -2,7 +2,7 @@ import type { Decision } from "../history/decisions.ts";
 import type { Fold, History } from "../history/history.ts";
 import { countUnder, listUnder } from "../maps.ts";
 import { DAY } from "../text/time.ts";
-import type { Hint, SentReply, Standing } from "./answer.ts";
+import type { AnswersInForce, Hint, SentReply } from "./answer.ts";
 
 /** A reply that no run has come for in this time is stale. */
 export const REPLY_LIFE = 30 * DAY;
@@ -87,7 +87,7 @@ function followTheme(hints: Map<string, Hint>, { type, signals: moved }: Decisio
   }
 }
 
-export function standingIn(history: History, now: number): Standing {
+export function answersInForce(history: History, now: number): AnswersInForce {
   const { replies, hints } = history.fold(ANSWERS);
   return { replies: [...replies.values()].filter(({ time }) => now - time < REPLY_LIFE), hints: [...hints.values()] };
 }

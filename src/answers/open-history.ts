@@ -1,7 +1,7 @@
 import { fileHistory, type Wanted } from "../history/file-history.ts";
 import { History } from "../history/history.ts";
-import type { Standing } from "./answer.ts";
-import { ANSWERS, standingIn } from "./answers.ts";
+import type { AnswersInForce } from "./answer.ts";
+import { ANSWERS, answersInForce } from "./answers.ts";
 
 /** As much of the history as says whether these were recorded. It has a line for every hint that was ever shown. */
 export async function historyOf(stateFolder: string, records: readonly Wanted[]): Promise<History> {
@@ -10,8 +10,8 @@ export async function historyOf(stateFolder: string, records: readonly Wanted[])
   return history;
 }
 
-export async function readStanding(stateFolder: string): Promise<Standing> {
+export async function readAnswersInForce(stateFolder: string): Promise<AnswersInForce> {
   const history = new History(fileHistory(stateFolder, ANSWERS.kinds));
   await history.refreshOrThrow();
-  return standingIn(history, Date.now());
+  return answersInForce(history, Date.now());
 }

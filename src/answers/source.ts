@@ -1,12 +1,12 @@
 import type { Wanted } from "../history/file-history.ts";
 import type { History } from "../history/history.ts";
 import type { Clock } from "../text/time.ts";
-import type { Standing } from "./answer.ts";
-import { standingIn } from "./answers.ts";
+import type { AnswersInForce } from "./answer.ts";
+import { answersInForce } from "./answers.ts";
 
-/** Where a run finds its answers. Most calls get no further than `standing`. */
+/** Where a run finds its answers. Most calls get no further than `inForce`. */
 export interface AnswerSource {
-  standing(): Promise<Standing>;
+  inForce(): Promise<AnswersInForce>;
   /** Up to date at least on these records, for recording what was told. */
   history(records: readonly Wanted[]): Promise<History>;
   clock: Clock;
@@ -15,5 +15,5 @@ export interface AnswerSource {
 /** For a process that has the history open. */
 export function answersIn({ history, clock }: { history: History; clock: Clock }): AnswerSource {
   const fresh = () => history.refresh().then(() => history);
-  return { standing: async () => standingIn(await fresh(), clock()), history: fresh, clock };
+  return { inForce: async () => answersInForce(await fresh(), clock()), history: fresh, clock };
 }

@@ -5,7 +5,7 @@ import { randomId } from "../ledger/compose.ts";
 import { hashText } from "../ledger/hash.ts";
 import { mask } from "../text/secrets.ts";
 import { MINUTE } from "../text/time.ts";
-import type { Addressee, SentReply, Standing } from "./answer.ts";
+import type { Addressee, AnswersInForce, SentReply } from "./answer.ts";
 import { REPLY_LIFE } from "./answers.ts";
 import { type HintMatch, hintsForCalls, MOST_HINTS, type Trouble } from "./match.ts";
 import type { AnswerSource } from "./source.ts";
@@ -97,13 +97,13 @@ export function dueHints(matches: readonly HintMatch[], listener: Listener, now:
 }
 
 export function dueAfterCalls(
-  standing: Standing,
+  inForce: AnswersInForce,
   listener: Listener,
   troubles: readonly Trouble[],
   now: number,
 ): Due[] {
-  const hints = troubles.length > 0 ? hintsForCalls(standing.hints, troubles) : [];
-  return [...dueReplies(standing.replies, listener, now), ...dueHints(hints, listener, now)];
+  const hints = troubles.length > 0 ? hintsForCalls(inForce.hints, troubles) : [];
+  return [...dueReplies(inForce.replies, listener, now), ...dueHints(hints, listener, now)];
 }
 
 /**

@@ -72,12 +72,12 @@ const together = (...texts: string[]) => texts.filter(Boolean).join("\n\n");
 /** What operators have to say to this run. Most calls end at the first check, and load none of the rest. */
 async function answersFor(run: Omit<Listener, "agent">, calls: Trouble[], around: Surroundings): Promise<string> {
   try {
-    const standing = await around.answers.standing();
+    const inForce = await around.answers.inForce();
     const troubles =
-      standing.hints.length > 0 ? calls.filter(({ call, reports }) => call.error || reports.length > 0) : [];
-    if (standing.replies.length + troubles.length === 0) return "";
+      inForce.hints.length > 0 ? calls.filter(({ call, reports }) => call.error || reports.length > 0) : [];
+    if (inForce.replies.length + troubles.length === 0) return "";
     const { claim, dueAfterCalls } = await import("../answers/tell.ts");
-    const due = dueAfterCalls(standing, { ...run, agent: around.agent() }, troubles, around.answers.clock());
+    const due = dueAfterCalls(inForce, { ...run, agent: around.agent() }, troubles, around.answers.clock());
     if (due.length === 0 || !(await around.settings(around.agent())).enabled) return "";
     return together(...(await claim(around.answers, due)));
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { Addressee, Standing, Telling } from "../answers/answer.ts";
+import type { Addressee, AnswersInForce, Telling } from "../answers/answer.ts";
 import { nameOf } from "../backlog/people.ts";
 import type { Key, Stamp } from "../ledger/entry.ts";
 
@@ -40,7 +40,7 @@ interface Details {
   delivered: Telling & { claim: string };
   shown: Telling & { claim: string };
   /** The answers that a hub has for this machine's agents, as changes to those that it gave before. */
-  relay: Standing & { hub: string; gone: string[] };
+  relay: AnswersInForce & { hub: string; gone: string[] };
   /** Entries of a machine that a hub has seen gain or lose a stamp, and so must tell that machine about. */
   sync: { machine: string; change: "resolve" | "reopen"; stamp: Stamp; keys: PackedKeys };
 }

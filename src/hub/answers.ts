@@ -1,5 +1,5 @@
 import type { SentReply } from "../answers/answer.ts";
-import { ANSWERS, standingIn } from "../answers/answers.ts";
+import { ANSWERS, answersInForce } from "../answers/answers.ts";
 import type { Core } from "../core.ts";
 import type { NewDecision } from "../history/decisions.ts";
 import { mask } from "../text/secrets.ts";
@@ -22,8 +22,8 @@ export async function exchangeAnswers(
   const kinds: readonly string[] = [...ANSWERS.kinds, "undo"];
   const latest = history.decisions.findLast(({ type }) => kinds.includes(type))?.id ?? "none";
   if (latest === version) return { version };
-  const { replies, hints } = standingIn(history, core.clock());
-  return { version: latest, standing: { hints, replies: replies.flatMap((reply) => partFor(machine, reply)) } };
+  const { replies, hints } = answersInForce(history, core.clock());
+  return { version: latest, inForce: { hints, replies: replies.flatMap((reply) => partFor(machine, reply)) } };
 }
 
 /** A reply as that machine knows it: with its own agents alone, whose entries there were not pushed by anyone. */

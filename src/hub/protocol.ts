@@ -1,4 +1,4 @@
-import type { Standing, Telling } from "../answers/answer.ts";
+import type { AnswersInForce, Telling } from "../answers/answer.ts";
 import { type Key, LINE_LIMIT, type Stamp } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
 import type { StateDocument } from "../state/state.ts";
@@ -46,7 +46,7 @@ export const MOST_TOLD = 1000;
 export interface AnswersPage {
   version: string;
   /** Absent if the machine has this version. */
-  standing?: Standing;
+  inForce?: AnswersInForce;
 }
 
 /** One line of a batch. `id` tells it from the machine's other entries; the operator's may go without. */

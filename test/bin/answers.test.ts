@@ -59,7 +59,7 @@ it("tells a reply and a hint once among hooks that run at the same moment", asyn
   const heard = (await Promise.all(calls.map((call) => hook(home, call)))).join("\n");
   expect(heard.match(/⟦OPERATOR⟧.*/g).sort()).toEqual([`${MARK} Hint: Set PGPORT=0.`, `${MARK} Reply: Looking`]);
 
-  put(`${home.paths.state}/standing-answers.json`, "{damaged");
+  put(`${home.paths.state}/answers-in-force.json`, "{damaged");
   expect(await hook(home, calls[0], "s2")).toBe(`${MARK} Hint: Set PGPORT=0.`);
   expect((await record("The postgres port collides in integration tests")).similar).toMatchObject([
     { id, count: 1, resolved: false, hint: "Set PGPORT=0." },

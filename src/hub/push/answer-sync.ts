@@ -1,4 +1,4 @@
-import type { Hint, SentReply, Standing } from "../../answers/answer.ts";
+import type { AnswersInForce, Hint, SentReply } from "../../answers/answer.ts";
 import { memo, recall, revise } from "../../capture/memo.ts";
 import { fileHistory } from "../../history/file-history.ts";
 import { type Fold, History } from "../../history/history.ts";
@@ -49,21 +49,21 @@ export class AnswerSync {
         (one.type === "delivered" || one.type === "shown") && known.has(one.answer) ? [one] : [],
       );
     const told = unsent.slice(0, MOST_TOLD);
-    const { version, standing } = await this.#remote.answers(this.#version, told);
-    if (standing) await this.#take(standing, known);
+    const { version, inForce } = await this.#remote.answers(this.#version, told);
+    if (inForce) await this.#take(inForce, known);
     this.#version = version;
     if (told.length > 0) await revise(this.#state, LAST_SENT, url, () => told.at(-1)?.id);
   }
 
-  async #take({ replies, hints }: Standing, known: ReadonlyMap<string, string>): Promise<void> {
+  async #take({ replies, hints }: AnswersInForce, known: ReadonlyMap<string, string>): Promise<void> {
     // A hub on this machine may share this very history.
     const isNews = (answer: SentReply | Hint) =>
       !this.#history.withId(answer.id) && known.get(answer.id) !== formOf(answer);
-    const standing = new Set([...replies, ...hints].map(({ id }) => id));
+    const ids = new Set([...replies, ...hints].map(({ id }) => id));
     const changes = {
       replies: replies.filter(isNews),
       hints: hints.filter(isNews),
-      gone: [...known.keys()].filter((id) => !standing.has(id)),
+      gone: [...known.keys()].filter((id) => !ids.has(id)),
     };
     if (Object.values(changes).every(({ length }) => length === 0)) return;
     await this.#history.record([
