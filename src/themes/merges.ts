@@ -23,6 +23,8 @@ export class Merges {
   readonly #history: History;
   readonly #whole: View;
   #byPattern: Map<string, Set<Subject>> | undefined;
+  /** Most changes only add an entry to a signal, whose pattern need not be found again. */
+  readonly #filed = new WeakSet<Subject>();
   /** The sets of two or more. Undefined when they have to be found afresh. */
   #sets: Map<Subject, Subject[]> | undefined;
   #seen: { decided: Decided; count: number } | undefined;
@@ -89,10 +91,16 @@ export class Merges {
     return one;
   }
 
-  /** One row for each merged set that these signals are in, if it is open and not muted. */
+  /** One row for each merged set that these signals of the view are in, if it is open and not muted. */
   rows(view: View, signals: Iterable<Signal>): Signal[] {
-    const firsts = new Set(Array.from(signals, ({ subject }) => this.setOf(subject)[0] as Subject));
-    return [...firsts].flatMap((subject) => this.#rowOf(view, subject) ?? []);
+    const sets = this.#current();
+    const [lone, firsts] = [[] as Signal[], new Set<Subject>()];
+    for (const signal of signals) {
+      const first = sets.get(signal.subject)?.[0];
+      if (first) firsts.add(first);
+      else if (signal.open && !signal.subject.muted) lone.push(signal);
+    }
+    return [...lone, ...[...firsts].flatMap((subject) => this.#rowOf(view, subject) ?? [])];
   }
 
   /** The ten worst rows. */
@@ -123,7 +131,8 @@ export class Merges {
     const { merged, splits } = this.decided;
     const isThere = this.#backlog.signals.all.has(subject);
     const set = this.#sets?.get(subject);
-    if (isThere && set) return;
+    if (isThere && (set || this.#filed.has(subject))) return;
+    if (isThere) this.#filed.add(subject);
     if (set || merged.has(subject.id)) this.#sets = undefined;
     const key = keyOf(subject);
     if (key === undefined) return;
