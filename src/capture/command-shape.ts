@@ -29,6 +29,8 @@ const PROGRAMS: [name: RegExp, isContents: IsContents][] = [
     givenTo(/^(?:-[cer]|--eval|eval|-Command)$/),
   ],
   [/^(?:curl|wget)$/, givenTo(/^(?:-[sSLfk]*[dF]|--(?:data[\w-]*|json|form[\w-]*|post-data))/)],
+  [/^(?:vault|bao)$/, (word) => /^[\w.-]+=/.test(word)],
+  [/^(?:kubectl|oc)$/, givenTo(/^--from-literal/)],
   [/^(?:git|gh|glab)$/, givenTo(/^(?:-a?m|-[fF]$|--(?:message|body|field|raw-field)(?![\w-]))/)],
 ];
 const NESTED = /\b(?:echo|printf|g?sed|g?awk|perl|curl|python[\d.]*|node|send-keys) |<<</;
@@ -61,11 +63,17 @@ function lineShape(line: string, omit: OmitContents): string {
 function wordsShape(line: string, omit: OmitContents): string {
   let isContents: IsContents | undefined;
   let previous = "";
-  return line.replace(TOKEN, (word) => {
+  return line.replace(TOKEN, (word, at: number) => {
     const before = previous;
     previous = word;
+    // PowerShell writes a bare string that is piped or redirected.
+    const isWritten =
+      /^[|;&\n]*$/.test(before) &&
+      /^["']/.test(word) &&
+      /^ *[|>]/.test(line.slice(at + word.length, at + word.length + 9));
     if (/^[|;&\n]+$/.test(word)) isContents = undefined;
     else if (
+      isWritten ||
       before.endsWith("<<<") ||
       (!/^\d?&?[<>]/.test(word) && !/^\d?&?[<>]/.test(before) && isContents?.(word, before))
     )

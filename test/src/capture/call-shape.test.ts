@@ -17,6 +17,7 @@ test.each([
   "(echo §; ls) > a",
   "cat > .env <<'EOF'\n§",
   "tee a.txt <<< §",
+  '"§" | Out-File notes.txt',
   "sed -i '§' a.txt",
   "bash -lc 'echo § > a'",
   'ssh host "echo § > a"',
@@ -123,4 +124,11 @@ test("a browser agent's instruction is not kept, but an action of one word is", 
   expect(detailOf("mcp__web__act", { action: `type ${X} into the field` })).not.toContain(X);
   expect(detailOf("mcp__web__browse", { task: `log in with ${X}` })).not.toContain(X);
   expect(JSON.parse(detailOf("computer", { action: "type", text: X }))).toMatchObject({ action: "type" });
+});
+
+test.each([
+  ["vault kv put apps/shop", "v="],
+  ["kubectl create configmap app", "--from-literal=v="],
+])("%s is kept without the pair that it stores", (command, name) => {
+  expect(JSON.parse(detailOf("Bash", { command: `${command} ${name}${X}` })).command).toBe(`${command} [omitted]`);
 });
