@@ -49,10 +49,10 @@ async function expectEveryEntry({ home, facts }) {
   expect(exported).toHaveLength(facts.entries.filter(isLive).length + 2);
 }
 
-/** What users stored. Delivery records are left out, since a server goes on trying the alert that waits. */
+/** What users stored, without caches. Delivery records are left out too, since a server goes on trying the alert that waits. */
 function storedFiles(home) {
   const names = readdirSync(home.dir, { recursive: true }).filter(
-    (name) => statSync(home.path(name)).isFile() && !/alert|parsed-configs/.test(name),
+    (name) => statSync(home.path(name)).isFile() && !/alert|parsed-configs|\/cache\//.test(name),
   );
   return Object.fromEntries(names.map((name) => [name, readFileSync(home.path(name), "utf8")]));
 }
