@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.ts";
 import type { Entry, Key } from "../ledger/entry.ts";
+import { signalHash } from "../ledger/identity.ts";
 import type { Arrival, Change, Ledger } from "../ledger/store.ts";
 import type { Log } from "../log.ts";
 import type { Clock } from "../text/time.ts";
@@ -145,8 +146,8 @@ export class Backlog {
     for (const entry of put) {
       const previous = occurrences.get(entry.key);
       if (previous) stale.add(previous.subject);
-      const { newest, subject } = this.#add(occurrences, entry, arrival);
-      const occurrence = occurrences.get(entry.key) as Occurrence;
+      const { newest, subject, entries } = this.#add(occurrences, entry, arrival);
+      const occurrence = entries[entries.length - 1] as Occurrence;
       if (keepsDetails && newest === occurrence) subject.latest = { of: newest, detail: entry.detail };
 
       if (this.#listeners.size === 0) continue;
@@ -177,17 +178,18 @@ export class Backlog {
     // A summary is mostly shown as it was written, and then its hash finds the signal with no masking.
     let signal = this.signals.withHash(entry.signalHash);
     const summary = signal?.subject.summary ?? shownSummary(entry.summary);
-    if (!signal && summary !== entry.summary) signal = this.signals.named(entry.kind, summary);
+    const hash = signal || summary === entry.summary ? entry.signalHash : signalHash(entry.kind, summary);
+    signal ??= this.signals.withHash(hash);
     if (signal) {
       this.overview.count(signal, -1);
       tally(signal, occurrences.put(entry, signal.subject, arrival));
     } else {
-      const subject = newSubject(entry.kind, summary);
+      const subject = newSubject(entry.kind, summary, hash);
       subject.muted = this.#isMuted(subject);
       subject.assignee = this.#assignees.get(subject.id);
       subject.pastResolves = this.#pastResolves.get(subject.id);
       signal = signalOf(subject, [occurrences.put(entry, subject, arrival)]);
-      this.signals.set(signal);
+      this.signals.set(signal, hash);
     }
     this.overview.count(signal, 1);
     return signal;

@@ -3,7 +3,7 @@ import { startPace } from "../pace.ts";
 import { mask } from "../text/secrets.ts";
 import { NARROWINGS, type Narrowings, narrowingsIn, signalTest, type Tests } from "./filter-table.ts";
 import { holds, matchForm } from "./match.ts";
-import type { LatestDetail, Origin, Signal, Subject } from "./signal.ts";
+import type { Origin, Signal, Subject } from "./signal.ts";
 import type { Scope, View } from "./view.ts";
 
 export const STATES = ["open", "resolved", "muted", "regressed", "any"] as const;
@@ -94,16 +94,34 @@ async function search(view: View, signals: Signal[], terms: string[]): Promise<S
   const pace = startPace();
   const found: Signal[] = [];
   for (const batch of batches(signals, SEARCHED_AT_ONCE)) {
-    const details = await view.latest(batch);
-    const isIn = ({ subject, tool }: Signal, latest: LatestDetail, term: string) =>
-      holds(subject, term) ||
-      detailHolds(latest, term) ||
-      tool.toLowerCase().includes(term) ||
-      named.get(term)?.has(subject);
-    found.push(...batch.filter((signal, at) => terms.every((term) => isIn(signal, details[at] as LatestDetail, term))));
+    const details = batch.map(({ subject, newest }) => (subject.searched === newest ? subject.searchText : undefined));
+    if (details.includes(undefined)) await fillIn(view, batch, details);
+    const hasAll = ({ subject, tool }: Signal, at: number) =>
+      terms.every(
+        (term) =>
+          holds(subject, term) ||
+          details[at]?.includes(term) ||
+          (tool !== "" && tool.toLowerCase().includes(term)) ||
+          named.get(term)?.has(subject),
+      );
+    found.push(...batch.filter(hasAll));
     if (pace.due()) await pace.rest();
   }
   return found;
+}
+
+/** Only the masked text is kept, or a search could spell out a secret. */
+async function fillIn(view: View, signals: readonly Signal[], details: (string | undefined)[]): Promise<void> {
+  const unread = signals.flatMap(({ newest }, at) => (details[at] === undefined ? { newest, at } : []));
+  const written = await view.details(unread.map(({ newest }) => newest));
+  const pace = startPace();
+  for (const [index, { newest, at }] of unread.entries()) {
+    const detail = written[index];
+    if (detail === undefined) continue;
+    newest.subject.searched = newest;
+    newest.subject.searchText = details[at] = matchForm(mask(detail));
+    if (pace.due()) await pace.rest();
+  }
 }
 
 /** Reads the details that a search needs, and puts all text in match form, so that the first one need not. */
@@ -115,12 +133,4 @@ export async function prepareSearch(view: View, isStopped: () => boolean): Promi
     await search(view, batch, ["\0"]);
     if (pace.due()) await pace.rest();
   }
-}
-
-/** A hit counts only in the masked text, or a search could spell out a secret. Most details have none, and need no masking. */
-function detailHolds(latest: LatestDetail, term: string): boolean {
-  latest.writtenText ??= matchForm(latest.detail);
-  if (!latest.writtenText.includes(term) && !term.includes("redacted")) return false;
-  latest.searchText ??= matchForm(mask(latest.detail));
-  return latest.searchText.includes(term);
 }

@@ -21,9 +21,9 @@ export interface Signal {
   firstSeen: number;
   lastSeen: number;
   /** Entries per agent, by its label. */
-  agents: Map<string, number>;
-  owners: Owner[];
-  sources: Source[];
+  agents: ReadonlyMap<string, number>;
+  owners: readonly Owner[];
+  sources: readonly Source[];
   /** From the newest entry that names a tool. */
   tool: string;
   suggest: string;
@@ -56,17 +56,17 @@ export interface Subject {
   pastResolves?: readonly Resolution[];
   /** The summary as matching sees it, once something has asked. */
   matchText: string | undefined;
+  /** The same of an entry's masked detail, and which entry that is. */
+  searchText: string;
+  searched: Occurrence | undefined;
   latest: LatestDetail | undefined;
 }
 
-/** The unmasked detail of an entry, and the forms of it that lists and search have asked for. */
+/** The unmasked detail of an entry, and the form of it that lists show. */
 export interface LatestDetail {
   of: Occurrence;
   detail: string;
   listed?: string;
-  /** In match form, as written and masked. */
-  writtenText?: string;
-  searchText?: string;
 }
 
 export interface Resolution {
@@ -132,21 +132,25 @@ export function listedDetail(latest: LatestDetail): string {
   return latest.listed;
 }
 
-export function newSubject(kind: Kind, summary: string): Subject {
+export function newSubject(kind: Kind, summary: string, hash: number): Subject {
   return {
-    id: signalId(kind, summary),
+    id: signalId(kind, summary, hash),
     kind,
     summary,
     muted: false,
     assignee: undefined,
     pastResolves: undefined,
     matchText: undefined,
+    searchText: "",
+    searched: undefined,
     latest: undefined,
   };
 }
 
-export function signalId(kind: Kind, maskedSummary: string): string {
-  const first = signalHash(kind, maskedSummary);
-  const digits = (hash: number) => (hash >>> 0).toString(16).padStart(8, "0");
-  return digits(first) + digits(hashText(maskedSummary, first));
+const idBytes = Buffer.alloc(8);
+
+export function signalId(kind: Kind, maskedSummary: string, hash = signalHash(kind, maskedSummary)): string {
+  idBytes.writeUInt32BE(hash >>> 0);
+  idBytes.writeUInt32BE(hashText(maskedSummary, hash) >>> 0, 4);
+  return idBytes.toString("hex");
 }

@@ -10,7 +10,6 @@ export class Signals {
   readonly all = new Map<Subject, Signal>();
   /** Each entry brings this hash, while a `Map` by summary would hash all of its text again. */
   readonly #byHash = new KeyMap<Signal>();
-  readonly #byShortId = new Map<string, Subject[]>();
 
   withHash(hash: number): Signal | undefined {
     return this.#byHash.get(hash);
@@ -21,44 +20,39 @@ export class Signals {
     return this.withHash(signalHash(kind, summary));
   }
 
-  set(signal: Signal): void {
-    const { subject } = signal;
-    if (!this.all.has(subject)) {
-      this.#byShortId.set(subject.id.slice(0, SHORT_ID), this.#sharingShortId(subject.id).concat(subject));
-    }
-    this.all.set(subject, signal);
-    this.#byHash.set(signalHash(subject.kind, subject.summary), signal);
+  set(signal: Signal, hash = hashOf(signal.subject)): void {
+    this.all.set(signal.subject, signal);
+    this.#byHash.set(hash, signal);
   }
 
   delete(subject: Subject): void {
     this.all.delete(subject);
-    this.#byHash.delete(signalHash(subject.kind, subject.summary));
-    const others = this.#sharingShortId(subject.id).filter((other) => other !== subject);
-    if (others.length > 0) this.#byShortId.set(subject.id.slice(0, SHORT_ID), others);
-    else this.#byShortId.delete(subject.id.slice(0, SHORT_ID));
+    this.#byHash.delete(hashOf(subject));
   }
 
   withFullId(id: string): Signal | undefined {
-    const subject = this.#sharingShortId(id).find((other) => other.id === id);
-    return subject && this.all.get(subject);
+    return this.#sharingShortId(id).find(({ subject }) => subject.id === id);
   }
 
   /** Every signal whose id starts like this. */
   withId(prefix: string): Signal[] {
     const start = prefix.toLowerCase();
-    const candidates = start.length >= SHORT_ID ? this.#sharingShortId(start) : [...this.all.keys()];
-    return candidates.filter(({ id }) => id.startsWith(start)).map((subject) => this.all.get(subject) as Signal);
+    const candidates = start.length >= SHORT_ID ? this.#sharingShortId(start) : [...this.all.values()];
+    return candidates.filter(({ subject }) => subject.id.startsWith(start));
   }
 
   /** Eight digits, or as many more as tell it from the others. */
   shortId(id: string): string {
-    const others = this.#sharingShortId(id).filter((other) => other.id !== id);
+    const others = this.#sharingShortId(id).filter(({ subject }) => subject.id !== id);
     let length = SHORT_ID;
-    while (others.some((other) => other.id.startsWith(id.slice(0, length)))) length++;
+    while (others.some(({ subject }) => subject.id.startsWith(id.slice(0, length)))) length++;
     return id.slice(0, length);
   }
 
-  #sharingShortId(id: string): Subject[] {
-    return this.#byShortId.get(id.slice(0, SHORT_ID)) ?? [];
+  /** An id starts with the low 32 bits of its hash. */
+  #sharingShortId(id: string): Signal[] {
+    return this.#byHash.endingIn(Number.parseInt(id.slice(0, SHORT_ID), 16));
   }
 }
+
+const hashOf = ({ kind, summary }: Subject) => signalHash(kind, summary);

@@ -1,5 +1,5 @@
 import { NO_TIME } from "../text/time.ts";
-import type { Occurrence, Resolution, Signal, Subject } from "./signal.ts";
+import type { Occurrence, Origin, Resolution, Signal, Subject } from "./signal.ts";
 
 /** Positive if `a` is newer: by time, then by place in its ledger. */
 export function compareAge(a: Occurrence, b: Occurrence): number {
@@ -7,6 +7,12 @@ export function compareAge(a: Occurrence, b: Occurrence): number {
   const [first, second] = [a.origin.ledger.location, b.origin.ledger.location];
   return first === second ? a.position - b.position : first > second ? 1 : -1;
 }
+
+// Most written reports are alone in their signals, so signals share these and replace them when they differ.
+const NONE = [] as const;
+const NO_AGENTS: Signal["agents"] = new Map();
+const ONLY_SOURCE = { agent: ["agent"], auto: ["auto"] } as const;
+const onlyAgent = new WeakMap<Origin, Signal["agents"]>();
 
 /** The signal that these entries make. There must be at least one. */
 export function signalOf(subject: Subject, entries: readonly Occurrence[]): Signal {
@@ -17,9 +23,9 @@ export function signalOf(subject: Subject, entries: readonly Occurrence[]): Sign
     severity: "minor",
     firstSeen: NO_TIME,
     lastSeen: NO_TIME,
-    agents: new Map(),
-    owners: [],
-    sources: [],
+    agents: NO_AGENTS,
+    owners: NONE,
+    sources: NONE,
     tool: "",
     suggest: "",
     resolution: undefined,
@@ -98,14 +104,26 @@ function count(signal: Signal, entry: Occurrence): void {
   }
   if (origin.severity === "major") signal.severity = "major";
   if (origin.isDropped) signal.dropped++;
-  signal.agents.set(origin.label, (signal.agents.get(origin.label) ?? 0) + 1);
+  countAgent(signal, origin);
   if (origin.owner !== "" && !signal.owners.includes(origin.owner)) signal.owners = signal.owners.concat(origin.owner);
-  if (!signal.sources.includes(origin.source)) signal.sources = signal.sources.concat(origin.source);
+  if (!signal.sources.includes(origin.source))
+    signal.sources = signal.count === 1 ? ONLY_SOURCE[origin.source] : signal.sources.concat(origin.source);
   if (time !== NO_TIME && (signal.firstSeen === NO_TIME || time < signal.firstSeen)) signal.firstSeen = time;
   if (origin.tool !== "" && (!signal.newestWithTool || compareAge(entry, signal.newestWithTool) > 0)) {
     signal.newestWithTool = entry;
     signal.tool = origin.tool;
     signal.suggest = origin.suggest;
+  }
+}
+
+function countAgent(signal: Signal, origin: Origin): void {
+  const { label } = origin;
+  if (signal.count === 1) {
+    if (!onlyAgent.get(origin)?.has(label)) onlyAgent.set(origin, new Map([[label, 1]]));
+    signal.agents = onlyAgent.get(origin) as Signal["agents"];
+  } else {
+    const agents = signal.count === 2 ? new Map(signal.agents) : (signal.agents as Map<string, number>);
+    signal.agents = agents.set(label, (agents.get(label) ?? 0) + 1);
   }
 }
 
@@ -117,8 +135,7 @@ function forgetCounted(signal: Signal): void {
   signal.count = signal.dropped = 0;
   signal.severity = "minor";
   signal.firstSeen = NO_TIME;
-  signal.agents.clear();
-  signal.owners.length = signal.sources.length = 0;
+  signal.owners = signal.sources = NONE;
   signal.tool = signal.suggest = "";
   signal.newestWithTool = undefined;
 }

@@ -98,19 +98,25 @@ export class View {
     });
   }
 
-  /** Each signal's latest detail, unmasked: `listedDetail` gives the form to show. Mostly it is in memory already. */
-  async latest(signals: readonly Signal[]): Promise<LatestDetail[]> {
-    const all = signals.map(({ subject, newest }) =>
-      subject.latest?.of === newest ? subject.latest : { of: newest, detail: "" },
-    );
-    const unread = all.filter((latest) => latest !== latest.of.subject.latest);
-    for await (const batch of pacedBatches(unread)) {
-      const details = new Map(batch.map((latest) => [latest.of, latest]));
-      for (const { entry, occurrence } of await this.read([...details.keys()])) {
-        occurrence.subject.latest = Object.assign(details.get(occurrence) as LatestDetail, { detail: entry.detail });
-      }
+  /** The unmasked details of these entries. One that has just gone has none. */
+  async details(occurrences: readonly Occurrence[]): Promise<(string | undefined)[]> {
+    const details = occurrences.map((one) => (one.subject.latest?.of === one ? one.subject.latest.detail : undefined));
+    const read = new Map<Occurrence, string>();
+    for await (const batch of pacedBatches(occurrences.filter((_, at) => details[at] === undefined))) {
+      for (const { occurrence, entry } of await this.read(batch)) read.set(occurrence, entry.detail);
     }
-    return all;
+    return occurrences.map((one, at) => details[at] ?? read.get(one));
+  }
+
+  /** Each signal's latest detail, unmasked, which stays in memory. `listedDetail` gives the form to show. */
+  async latest(signals: readonly Signal[]): Promise<LatestDetail[]> {
+    const newest = signals.map(({ newest }) => newest);
+    return (await this.details(newest)).map((detail, at) => {
+      const of = newest[at] as Occurrence;
+      if (detail === undefined) return { of, detail: "" };
+      if (of.subject.latest?.of !== of) of.subject.latest = { of, detail };
+      return of.subject.latest;
+    });
   }
 
   /** These signals as the entries in scope make them, without those that have none. */

@@ -11,6 +11,15 @@ export class KeyMap<Value> {
     return this.#values[this.#slotOf(key)];
   }
 
+  /** The values whose keys have these low 32 bits. */
+  endingIn(bits: number): Value[] {
+    const [found, wrap] = [[] as Value[], this.#keys.length - 1];
+    for (let slot = bits & wrap; this.#values[slot] !== undefined; slot = (slot + 1) & wrap) {
+      if ((this.#keys[slot] as Key) >>> 0 === bits) found.push(this.#values[slot] as Value);
+    }
+    return found;
+  }
+
   set(key: Key, value: Value): void {
     const slot = this.#slotOf(key);
     if (this.#values[slot] === undefined) this.size++;

@@ -151,26 +151,13 @@ export class Grouping {
     for (let start = 0; start < members.length; start += READ_BATCH) {
       this.left = members.length - start;
       const batch = members.slice(start, start + READ_BATCH);
-      const details = await this.#detailsOf(batch);
-      for (const member of batch) {
-        visit(member, details.get(member.subject) ?? "");
+      // A ledger that can't be read is reported by its store, and its signals are grouped by their summaries.
+      const details = await this.#view.details(batch.map(({ first }) => first)).catch(() => []);
+      for (const [at, member] of batch.entries()) {
+        visit(member, details[at] ?? "");
         if (pace.due()) await pace.rest();
       }
     }
-  }
-
-  /** A ledger that can't be read is reported by its store, and its signals are grouped by their summaries. */
-  async #detailsOf(members: readonly Member[]): Promise<Map<Subject, string>> {
-    const details = new Map<Subject, string>();
-    const unread: Occurrence[] = [];
-    for (const { subject, first } of members) {
-      if (subject.latest?.of === first) details.set(subject, subject.latest.detail);
-      else unread.push(first);
-    }
-    for (const { occurrence, entry } of await this.#view.read(unread).catch(() => [])) {
-      details.set(occurrence.subject, entry.detail);
-    }
-    return details;
   }
 
   #read(member: Member, detail: string): void {
