@@ -4,7 +4,7 @@ import { hintsOn, removeHints, sendReply, setHint } from "../src/answers/decide.
 import { hintItem, replyItem } from "../src/answers/items.ts";
 import type { Signal } from "../src/backlog/signal.ts";
 import { FrictionError } from "../src/errors.ts";
-import { accountsOf, remediesOf } from "../src/insight/draft.ts";
+import { accountOf } from "../src/insight/draft.ts";
 import { type Dialog, heading, note, type Reply, reply, rows, text } from "../src/reply.ts";
 import { plural, someOf } from "../src/text/words.ts";
 import { hintRow } from "./answer-rows.ts";
@@ -72,7 +72,7 @@ function takeWhen(words: string): { text: string; when?: string } {
 async function themeNamed(id: string, context: Context) {
   await context.core.themes.ready();
   const theme = themeWithId(context, id);
-  return { theme, named: isThemeId(id) ? (theme.signals[0] as Signal) : signalWithId(context.view, id) };
+  return { theme, named: isThemeId(id) ? theme.lead : signalWithId(context.view, id) };
 }
 
 export const hint: Command<Said> = {
@@ -89,7 +89,7 @@ export const hint: Command<Said> = {
     const { theme, named } = await themeNamed(id, context);
     const old = hintsOn(core, theme).at(-1);
     if (words === "") {
-      const start = old?.text ?? remediesOf(await accountsOf(view, theme)).join(" ");
+      const start = old?.text ?? (await accountOf(view, named)).remedies.join(" ");
       const fields = [
         { label: "What should an agent do?", limit: HINT_LIMIT, start },
         {
@@ -99,8 +99,9 @@ export const hint: Command<Said> = {
           start: old?.when,
         },
       ];
-      const dialog = { title: "Hint for agents", about: theme.label, command: `hint id:${named.subject.id}`, fields };
-      const offer = start !== "" && `${old ? "Its hint now" : "Agents suggested"}: ${start}`;
+      const about = named === theme.lead ? theme.label : named.subject.summary;
+      const dialog = { title: "Hint for agents", about, command: `hint id:${named.subject.id}`, fields };
+      const offer = start !== "" && `${old ? "Its hint now" : "Its agent suggested"}: ${start}`;
       return asking(dialog, `hint ${view.shortId(named)} <text> [when:"text"]`, context, offer);
     }
     const given = takeWhen(words);

@@ -1,7 +1,7 @@
 import { parseDuration } from "../../src/text/time.ts";
 import type { Command } from "../command.ts";
-import { FILTERS } from "../filters.ts";
-import { anyId, pageNumber, takeOptions } from "../grammar.ts";
+import { FILTER_NAMES, FILTERS } from "../filters.ts";
+import { anyId, pageNumber, takeOptions, withoutQuotes } from "../grammar.ts";
 import type { DigestArgs } from "./digest.ts";
 import type { FileArgs } from "./file.ts";
 import type { ThemesArgs } from "./themes.ts";
@@ -9,8 +9,23 @@ import type { ThemesArgs } from "./themes.ts";
 // The forms are here and the work is loaded on demand, so that the other verbs start no slower.
 
 const RESOLVE = /^resolve\s+(?:id:)?t?([0-9a-f]{4,16}(?:\s+(?:except|reason|page):.*)?)$/is;
-/** Marked, because bare words after the verb are text to resolve. Each runs to the end; a search, to a last `page:N`. */
-const TEXT = /^(.*?)(?:^|\s)(?:like:(.*)|search:(.*?)(?:\spage:(\d+))?)$/is;
+/** Marked, because bare words after the verb are text to resolve. */
+const TEXT = /^(.*?)(?:^|\s)(like|search):(.*)$/is;
+/** Only at the end is a filter no part of that text, which may be a pasted report. */
+const LAST_FILTER = new RegExp(
+  String.raw`(?<=\s)(?:page:\d+|(?:${FILTER_NAMES.join("|")}|sort):(?:["“][^"”]*["”]|[^\s"“”]+))$`,
+  "i",
+);
+
+/** Parts `[filters] like:TEXT [filters]`, and the same with `search:`. */
+function takeText(words: string): { rest: string; like?: string; search?: string } {
+  let [, rest = words, mark, text = ""] = TEXT.exec(words) ?? [];
+  for (let last = LAST_FILTER.exec(text); last; last = LAST_FILTER.exec(text)) {
+    [rest, text] = [`${last[0]} ${rest}`, text.slice(0, last.index).trimEnd()];
+  }
+  if (!mark) return { rest };
+  return mark.toLowerCase() === "like" ? { rest, like: withoutQuotes(text.trim()) } : { rest, search: text.trim() };
+}
 
 /** Whether the words are filters of `list` and nothing else. */
 const areFilters = (words: string) => takeOptions(words, FILTERS).rest === "";
@@ -23,13 +38,12 @@ const themes: Command<ThemesArgs> = {
   parse(words) {
     const resolving = RESOLVE.exec(words)?.[1];
     if (resolving) return { resolve: `id:t${resolving}` };
-    const [, before = words, like, search, lastPage] = TEXT.exec(words) ?? [];
-    const { options, rest: filters } = takeOptions(before, ["page"]);
-    const id = before === words ? anyId(filters) : undefined;
+    const { rest, ...text } = takeText(words);
+    const { options, rest: filters } = takeOptions(rest, ["page"]);
+    const id = rest === words ? anyId(filters) : undefined;
     if (id) return { id, page: pageNumber(options.page) };
     if (!areFilters(filters)) return undefined;
-    const page = lastPage ?? options.page;
-    return { filters, search: search?.trim(), like: like?.trim(), page: page ? pageNumber(page) : undefined };
+    return { filters, ...text, page: options.page ? pageNumber(options.page) : undefined };
   },
   run: async (args, context) => (await import("./themes.ts")).runThemes(args, context),
 };

@@ -25,43 +25,32 @@ export interface Draft {
   where?: string;
 }
 
-const LIMITS = { title: 200, wording: 200, wordings: 3, remedy: 240, remedies: 2, searched: 20 };
+const LIMITS = { title: 200, wording: 200, wordings: 3, remedy: 240, remedies: 2 };
 
 const CLAUSE_END = /(?<=[.!?;])\s+|\n+|\s[—–]\s|\s(?:->|→)\s|[。；]/;
 const PROPOSES =
   /^(?:(?:suggested |possible )?(?:fix|workaround|remedy|suggestion|idea|solution)\W*:|consider\b|please\b)|\b(?:should|ought to|would (?:have )?(?:help|fix|avoid|prevent|save|catch|remove|make|let|stop)\w*|needs? (?:an?|to)|(?:fixed|solved|worked around)(?: it)? (?:by|with))\b/i;
 
-/** What one signal's latest entry says. */
+/** What one signal's latest entry says. A theme is a guess, so a draft takes all its parts from one of these. */
 export interface Account {
-  signal: Signal;
   /** What the agent wrote, in full where the summary was cut from it. */
   report: string;
   /** Its detail, if that is something else. */
   payload: string;
+  /** What the agent said would help, in its words. */
+  remedies: string[];
 }
 
-/** The accounts of a theme's first signals. The first is the one that its label quotes. */
-export async function accountsOf(view: View, theme: Theme, most = LIMITS.searched): Promise<[Account, ...Account[]]> {
-  const signals = theme.signals.slice(0, most);
-  const accounts = (await view.latest(signals)).map((latest, at) => {
-    const signal = signals[at] as Signal;
-    const [summary, detail] = [safe(signal.subject.summary), safe(listedDetail(latest)).trim()];
-    return continues(summary, detail)
-      ? { signal, report: detail, payload: "" }
-      : { signal, report: summary, payload: detail };
-  });
-  return accounts as [Account, ...Account[]];
-}
-
-/** What the agents said would help, in their words. */
-export function remediesOf(accounts: readonly Account[]): string[] {
-  const remedies = accounts.flatMap(({ signal, report, payload }) => {
-    // The opening clause is the complaint, even if it says "should".
-    const clauses = `${report}\n${payload}`.split(CLAUSE_END).slice(1);
-    const named = clauses.filter((clause) => PROPOSES.test(clause)).map((clause) => clause.trim().replace(/;$/, ""));
-    return signal.suggest ? [safe(`Use ${signal.suggest} instead of ${signal.tool}.`), ...named] : named;
-  });
-  return [...new Set(remedies)].slice(0, LIMITS.remedies).map((remedy) => clip(remedy, LIMITS.remedy));
+export async function accountOf(view: View, signal: Signal): Promise<Account> {
+  const [latest] = await view.latest([signal]);
+  const [summary, detail] = [safe(signal.subject.summary), safe(latest ? listedDetail(latest) : "").trim()];
+  const [report, payload] = continues(summary, detail) ? [detail, ""] : [summary, detail];
+  // The opening clause is the complaint, even if it says "should".
+  const clauses = `${report}\n${payload}`.split(CLAUSE_END).slice(1);
+  const named = clauses.filter((clause) => PROPOSES.test(clause)).map((clause) => clause.trim().replace(/;$/, ""));
+  if (signal.suggest) named.unshift(safe(`Use ${signal.suggest} instead of ${signal.tool}.`));
+  const remedies = [...new Set(named)].slice(0, LIMITS.remedies).map((remedy) => clip(remedy, LIMITS.remedy));
+  return { report, payload, remedies };
 }
 
 export function frequencyOf({ count, signals, firstSeen, lastSeen, regressed }: Theme): string {
@@ -80,13 +69,12 @@ function nextStepOf({ owners }: Theme): string {
 }
 
 export async function draftIssue(view: View, theme: Theme): Promise<Draft> {
-  // A theme is a guess, so all parts come from the one report that the title quotes.
-  const [lead] = await accountsOf(view, theme, 1);
+  const lead = await accountOf(view, theme.lead);
   const parts = {
     symptom: lead.report,
     frequency: frequencyOf(theme),
     payload: lead.payload,
-    remedies: remediesOf([lead]),
+    remedies: lead.remedies,
     next_step: nextStepOf(theme),
   };
   const wordings = theme.signals

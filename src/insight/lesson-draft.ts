@@ -5,9 +5,10 @@ import { countUnder } from "../maps.ts";
 import { oneLine } from "../text/clip.ts";
 import { GRAMMAR_WORDS } from "../text/filler.ts";
 import type { Theme } from "../themes/theme.ts";
-import { type Account, accountsOf, frequencyOf, remediesOf } from "./draft.ts";
+import { type Account, accountOf, frequencyOf } from "./draft.ts";
 import { fenced, safe } from "./markdown.ts";
 
+const MOST_READ = 20;
 const MOST_COMPARED = 300;
 const MOST_WEIGHED = 30;
 const MOST_KEYWORDS = 3;
@@ -27,12 +28,12 @@ function phrasesIn(text: string): Set<string> {
   return phrases;
 }
 
-/** The phrases that the theme's reports share and other themes lack, with no word in two of them. */
+/** The phrases of the first report that the theme's others share and other themes lack, with no word in two of them. */
 function keywordsOf(theme: Theme, accounts: readonly Account[], all: readonly Theme[]): string[] {
   const { label } = theme;
   const holders = new Map<string, number>();
-  for (const text of [label, ...accounts.map(({ report }) => report)]) {
-    for (const phrase of phrasesIn(text)) countUnder(holders, phrase);
+  for (const [at, text] of [label, ...accounts.map(({ report }) => report)].entries()) {
+    for (const phrase of phrasesIn(text)) if (at <= 1 || holders.has(phrase)) countUnder(holders, phrase);
   }
   const others = all
     .slice(0, MOST_COMPARED)
@@ -54,15 +55,15 @@ function keywordsOf(theme: Theme, accounts: readonly Account[], all: readonly Th
 
 /** A lesson file for a person to finish. */
 export async function draftLesson(view: View, theme: Theme, all: readonly Theme[]): Promise<string> {
-  const accounts = await accountsOf(view, theme);
-  const remedies = remediesOf(accounts);
+  const accounts = await Promise.all(theme.signals.slice(0, MOST_READ).map((signal) => accountOf(view, signal)));
+  const { report, remedies } = accounts[0] as Account;
   return `${[
     `---\n${stringify({ match: { keywords: keywordsOf(theme, accounts, all) }, status: "active" })}---`,
     `# ${oneLine(safe(theme.label))}`,
     "## Rule",
-    remedies.length > 0 ? fenced(remedies.join("\n")) : "Say here what to do instead; no report named a remedy.",
+    remedies.length > 0 ? fenced(remedies.join("\n")) : "Say here what to do instead; the report named no remedy.",
     "## Context",
     `${frequencyOf(theme)}. One report:`,
-    fenced(accounts[0].report),
+    fenced(report),
   ].join("\n\n")}\n`;
 }

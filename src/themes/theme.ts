@@ -91,6 +91,11 @@ export class Theme implements ThemeName {
     return this.#quote().signals;
   }
 
+  /** The signal that its label quotes, or would if it had no title. */
+  get lead(): Signal {
+    return this.signals[0] as Signal;
+  }
+
   /** How many `signals` there are, without ordering them. */
   get size(): number {
     return this.counted.length;

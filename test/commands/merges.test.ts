@@ -326,3 +326,26 @@ test("the API gets themes and the plan a page at a time", async () => {
   expect([themes.length, total, themes[0].signals.length, themes[0].signal_count]).toEqual([100, 151, 200, 250]);
   expect([(await ask("plan")).below.length, (await ask("plan page:2")).below.length]).toEqual([100, 50]);
 });
+
+test("a filter may follow the text of like: or search:, but is text inside it or in quotes", async () => {
+  const { say } = await productOn(sample());
+  for (const words of [
+    "like:frozen lockfile agent:reviewer",
+    'is:open search:"frozen lockfile" agent:"reviewer" page:1',
+  ])
+    expect(await summariesOf(say, `themes ${words}`)).toEqual([[LOCKFILE[2]]]);
+  for (const text of ["kind:robot frozen is:odd lockfile", '"frozen lockfile kind:robot"'])
+    expect((await say(`themes like:${text}`)).text).toContain(`Themes like “${text.replaceAll('"', "")}”`);
+  expect((await say("themes like:lockfile kind:robot")).outcome).toBe("usage");
+});
+
+test("a lesson's draft and a hint's dialog offer only the remedy of the report that they quote", async () => {
+  const { say, idOf } = await productOn([line(LOCKFILE[0]), ...sample()]);
+  const id = `t${idOf(LOCKFILE[0])}`;
+  expect((await say(`lessons ${id}`)).data.draft).not.toContain("bootstrap");
+  expect((await say(`hint ${id}`)).dialog).toMatchObject({ about: LOCKFILE[0], fields: [{ start: "" }, {}] });
+  expect((await say(`hint ${idOf(LOCKFILE[2])}`)).dialog).toMatchObject({
+    about: LOCKFILE[2],
+    fields: [{ start: "the bootstrap script should refresh it" }, {}],
+  });
+});

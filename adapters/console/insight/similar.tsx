@@ -18,7 +18,7 @@ export const showSimilar = (signal: Like): void => showDialog(<Similar signal={s
 
 async function similarTo({ id, summary }: Like) {
   const [near, shown] = await Promise.all([
-    command<ThemesData>(`themes like:${summary.slice(0, 1000)}`),
+    command<ThemesData>(`themes like:"${summary.slice(0, 1000).replace(/["“”]/g, " ")}"`),
     command<{ theme_id: string; merged_with: string[] }>(`show id:${id}`),
   ]);
   const known = new Set([id, ...shown.data.merged_with]);

@@ -25,7 +25,6 @@ export function ThemesPage() {
   const { q, ids, page } = useStore(route);
   // A link names one theme, which is shown whether or not it is open. A search looks at them all again.
   const linked = q === "" && /^t[0-9a-f]{8,16}$/.test(ids) ? ids : "";
-  // The command reads only the last `page:` as an option, so one that was typed in the search box stays text.
   const asked = usePage<ThemesData>(`themes ${linked || `search:${q}`}`);
   const themes = asked.value?.themes ?? [];
   const cursor = useCursor(themes, `${q} ${linked} ${page}`);
