@@ -88,7 +88,7 @@ export class Core {
       this.themes.changed(subjects);
     };
     this.onMutes(tellThemes);
-    this.majorCopies = new MajorCopies(this.backlog, this.state, log);
+    this.majorCopies = new MajorCopies(this.backlog, paths.state, log);
     const options = { log, spareFolder: paths.state, stallMs: hurried?.stallMs };
     this.ledgerSet = new LedgerSet(
       this.backlog,
@@ -120,7 +120,7 @@ export class Core {
       ? LiveConfig.openOrSalvage(paths, log)
       : LiveConfig.open(paths, hurried?.settings));
     const core = new Core(options, config);
-    if (!options.database) await core.majorCopies.refresh();
+    if (!options.database) core.majorCopies.refresh();
     await core.findLedgers();
     await core.refreshHistory();
     return core;
@@ -138,7 +138,7 @@ export class Core {
   /** Settles once every change made so far to the config, the ledgers and the history has been taken in. */
   async catchUp(): Promise<void> {
     await this.config.refresh();
-    if (!this.#database) await this.majorCopies.refresh();
+    if (!this.#database) this.majorCopies.refresh();
     await Promise.all([this.refreshHistory(), ...this.backlog.ledgers.map(({ store }) => store.refresh())]);
   }
 
@@ -163,7 +163,7 @@ export class Core {
         discoverLedgers(this.paths, this.settings, this.#onlyFor),
         ledgerPatterns(this.paths, this.settings),
       ];
-      const missing = this.majorCopies.ledgers.filter(
+      const missing = this.majorCopies.table.ledgers.filter(
         ({ pattern, location }) =>
           patterns.includes(pattern) && !existsSync(location) && !found.some((file) => file.location === location),
       );

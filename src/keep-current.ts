@@ -38,7 +38,8 @@ export function keepCurrent(core: Core): () => Promise<void> {
     const walk = performance.now() - started;
     const pause = Math.max(SECOND / 2, Math.min(MINUTE, PAUSE_PER_WALK * Math.min(walk, lastWalk)));
     lastWalk = walk;
-    await Promise.all([finding, core.majorCopies.refresh(), core.refreshHistory()]).catch(report);
+    core.majorCopies.refresh();
+    await Promise.all([finding, core.refreshHistory()]).catch(report);
     await found.record(core.clock()).catch(report);
     const isOverfull = core.own.store.health().entries > core.settings.friction.max_entries;
     if (isOverfull && started - archivedAt > 10 * MINUTE) {

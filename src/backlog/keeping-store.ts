@@ -7,7 +7,8 @@ import { parseLine } from "../ledger/parse.ts";
 import type { Change, Edit, Store, StoredLine } from "../ledger/store.ts";
 import { type Clock, DAY, NO_TIME, parseTime } from "../text/time.ts";
 import type { BacklogChange } from "./backlog.ts";
-import type { Copy, MajorCopies } from "./major-copies.ts";
+import type { Copy } from "./copy-table.ts";
+import type { MajorCopies } from "./major-copies.ts";
 
 /** For how long a dropped major can be reopened. */
 const KEEP_RESOLVED_MS = 30 * DAY;
@@ -37,8 +38,7 @@ export class KeepingStore extends JsonlStore {
   override async follow(listener: (change: Change) => void): Promise<void> {
     this.#report = listener;
     // This comes first, so that the majors of a ledger that a running server finds are copied as they are read.
-    const store = { showCopies: () => this.#showCopies(), isShowing: () => this.#shown.size > 0 };
-    this.#unregister = this.#copies.register(this.#file, store);
+    this.#unregister = this.#copies.register(this.#file, () => this.#showCopies());
     await super.follow((change) => this.#onLedgerChange(change));
     this.#showCopies();
   }
@@ -58,14 +58,14 @@ export class KeepingStore extends JsonlStore {
     const amended = new Map<Key, Copy>();
     for (const { keys, amendment } of edits) {
       const amend = amenderFor(amendment);
-      for (const key of keys) {
-        // The copy of a line that is still there has only its link to catch up on.
-        const copy = amended.get(key) ?? this.#own.get(key);
-        const text = copy && amend(Buffer.from(copy.text))?.toString();
-        if (copy && text) amended.set(key, { ...copy, text });
+      // The copy of a line that is still there has only its link to catch up on.
+      for (const stored of this.#copies.table.get(this.path, keys)) {
+        const copy = amended.get(stored.key) ?? stored;
+        const text = amend(Buffer.from(copy.text))?.toString();
+        if (text) amended.set(copy.key, { ...copy, text });
       }
     }
-    await this.#copies.write([...amended.values()]);
+    await this.#copies.write(this.path, [...amended.values()]);
     if (amended.size > 0) this.#showCopies();
     return [...new Set([...changed, ...amended.keys()])];
   }
@@ -78,25 +78,29 @@ export class KeepingStore extends JsonlStore {
     await this.#copies.settled();
   }
 
-  get #own(): Map<Key, Copy> {
-    return this.#copies.of(this.#file.location);
+  get #own(): ReadonlyMap<Key, unknown> {
+    return this.#copies.table.keysOf(this.path);
+  }
+
+  #discard(keys: Key[]): void {
+    this.#copies.write(this.path, [], keys).catch(() => {});
   }
 
   #onLedgerChange({ put, gone, arrival }: Change): void {
     const own = this.#own;
-    const needless: Copy[] = [];
+    const needless: Key[] = [];
     const replaced: Key[] = [];
     for (const entry of own.size > 0 ? put : []) {
-      const copy = own.get(entry.key);
-      if (!copy) continue;
+      if (!own.has(entry.key)) continue;
       this.#shown.delete(entry.key);
+      const copy = this.#copies.table.held(this.path, entry.key);
       // With no time or id, a line that looks like one we resolved may be the problem happening again.
-      const isRepeat = entry.time === NO_TIME && !hasId(entry) && entryOf(copy)?.stamp !== undefined;
+      const isRepeat = entry.time === NO_TIME && !hasId(entry) && copy && entryOf(copy)?.stamp !== undefined;
       if (isRepeat) replaced.push(entry.key);
-      if (entry.stamp || isRepeat) needless.push(copy);
-      else entry.stamp = this.#stampFrom(copy, this);
+      if (entry.stamp || isRepeat) needless.push(entry.key);
+      else if (copy) entry.stamp = this.#stampFrom(copy, this);
     }
-    this.#copies.write([], needless).catch(() => {});
+    this.#discard(needless);
     if (replaced.length > 0) this.#report({ put: [], gone: replaced, arrival });
     const dropped = gone.filter((key) => own.has(key));
     this.#report({ put, gone: gone.filter((key) => !own.has(key)), arrival });
@@ -115,21 +119,23 @@ export class KeepingStore extends JsonlStore {
   #showCopies(justLeft: Key[] = []): void {
     // Until the first reading has ended, a line that is missing may be yet to come.
     if (this.arrival !== "live") return;
-    const [own, shown] = [this.#own, this.#shown];
+    const shown = this.#shown;
     const put: Entry[] = [];
-    const needless: Copy[] = [];
-    for (const copy of own.values()) {
-      if (this.has(copy.key) || shown.get(copy.key)?.text === copy.text) continue;
+    const needless: Key[] = [];
+    const dropped: Key[] = [];
+    for (const key of this.#own.keys()) if (!this.has(key)) dropped.push(key);
+    for (const copy of this.#copies.get(this.path, dropped)) {
+      if (shown.get(copy.key)?.text === copy.text) continue;
       const entry = entryOf(copy);
       const isExpired = entry?.stamp && this.#clock() - parseTime(entry.stamp.at) > KEEP_RESOLVED_MS;
-      if (!entry || isExpired || this.#isElsewhere(entry)) needless.push(copy);
+      if (!entry || isExpired || this.#isElsewhere(entry)) needless.push(copy.key);
       else {
         put.push(entry);
         shown.set(copy.key, copy);
       }
     }
-    this.#copies.write([], needless).catch(() => {});
-    const gone = [...new Set([...justLeft, ...shown.keys()])].filter((key) => !own.has(key));
+    this.#discard(needless);
+    const gone = [...new Set([...justLeft, ...shown.keys()])].filter((key) => !this.#own.has(key));
     for (const key of gone) shown.delete(key);
     if (shown.size > 0) this.#unsubscribe ??= this.#copies.backlog.onChange((change) => this.#onBacklogChange(change));
     if (put.length + gone.length > 0) this.#report({ put, gone, arrival: this.arrival });
@@ -149,7 +155,7 @@ export class KeepingStore extends JsonlStore {
     const needless = back.filter((copy) => this.#isElsewhere(entryOf(copy) as Entry));
     if (needless.length === 0) return;
     for (const copy of needless) this.#stampFrom(copy, ledger.store);
-    this.#copies.write([], needless).catch(() => {});
+    this.#discard(needless.map(({ key }) => key));
     this.#showCopies();
   }
 }

@@ -8,7 +8,7 @@ import { hashText } from "../ledger/hash.ts";
 import { copiesOf, filesOf } from "../sources/copies.ts";
 import { logsFolder, tableOf } from "../sources/records.ts";
 import { tablePath } from "../state/file-records.ts";
-import { COPIES } from "./major-copies.ts";
+import { COPIES } from "./copy-table.ts";
 import type { Identity } from "./ownership.ts";
 
 /** File times can tick this coarsely, and a ledger that was written within it may be in the middle of a trim. */

@@ -28,7 +28,7 @@ test("a major that a trim drops stays, can be resolved and reopened elsewhere, a
   const minors = [line("old minor"), line("new minor")];
   const server = await openProduct(home, { watch: true });
   home.append(major("disk full", { detail: "password=hunter2hunter2" }), ...minors);
-  await expect.poll(() => server.core.majorCopies.of(home.ledger).size).toBe(1);
+  await expect.poll(() => server.core.majorCopies.table.keysOf(home.ledger).size).toBe(1);
   writeFileSync(home.ledger, minors[1]);
   const left = [
     ["disk full", 1, true],
@@ -108,7 +108,7 @@ test("the first major of a ledger that a running server finds is kept", async ()
   const ledger = home.path(".protoagent/builder/friction/friction.jsonl");
   const noise = line("noise");
   put(ledger, major("disk full") + noise);
-  await expect.poll(() => server.core.majorCopies.of(ledger).size).toBe(1);
+  await expect.poll(() => server.core.majorCopies.table.keysOf(ledger).size).toBe(1);
   put(ledger, noise);
   expect((await listed(server))[0]).toEqual(["disk full", 1, true]);
 });
@@ -119,7 +119,7 @@ test("an entry that new settings make major is kept", async () => {
   home.append(line("flaky mirror", { resolution_owner: "upstream" }), noise);
   const server = await openProduct(home, { watch: true });
   put(home.paths.config, "friction: { major_owners: [upstream] }");
-  await expect.poll(() => server.core.majorCopies.of(home.ledger).size).toBe(1);
+  await expect.poll(() => server.core.majorCopies.table.keysOf(home.ledger).size).toBe(1);
   put(home.ledger, noise);
   expect((await listed(server))[0]).toEqual(["flaky mirror", 1, true]);
 });
@@ -166,3 +166,25 @@ test("a ledger that is renamed under its glob never counts twice", async () => {
   expect(product.view.overview()).toMatchObject({ occurrences: 2, major: 1 });
   expect(counts).not.toContain(4);
 });
+
+test.each(["builder", "bücher"])(
+  "a major of %s is kept when another process has compacted the copies",
+  async (name) => {
+    const home = makeHome();
+    const ledger = home.path(`.protoagent/${name}/friction/friction.jsonl`);
+    const [noise, table] = [line("noise"), join(home.paths.state, "major-copies.jsonl")];
+    put(ledger, ["one", "two", "disk full"].map((summary) => major(summary)).join("") + noise);
+    const server = await openProduct(home, { watch: true });
+    await expect.poll(() => server.core.majorCopies.table.keysOf(ledger).size).toBe(3);
+    await server.core.majorCopies.settled();
+    const stored = readFileSync(table, "utf8").split(/(?<=\n)/);
+    const kept = stored.filter((text) => text.includes("disk full"));
+    writeFileSync(`${table}.new`, `${stored[0].slice(0, 200)}\n${kept.join("")}`);
+    renameSync(`${table}.new`, table);
+    put(ledger, noise);
+    expect(await listed(server)).toEqual([
+      ["disk full", 1, true],
+      ["noise", 1, false],
+    ]);
+  },
+);
