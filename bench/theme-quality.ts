@@ -8,6 +8,7 @@ import { pathsFrom } from "../src/config/paths.ts";
 import { Core } from "../src/core.ts";
 import { frictionLine } from "../src/ledger/compose.ts";
 import { merge, split } from "../src/themes/decide.ts";
+import { nearestThemes } from "../src/themes/nearest.ts";
 import { CORPUS_END } from "./corpus.ts";
 
 export interface Quality {
@@ -79,7 +80,7 @@ async function replay(rows: readonly Labelled[], isConfirmed: boolean): Promise<
     let [repeats, found] = [0, 0];
     for (const [at, { text }] of rows.entries()) {
       const kin = subjects.filter((_, other) => families[other] === families[at]);
-      const offered = (await core.themes.nearest(view, text, { most: 3 })).flatMap(({ theme }) => theme.all);
+      const offered = (await nearestThemes(core.themes, view, text, { most: 3 })).flatMap(({ theme }) => theme.all);
       const right = offered.find(({ subject }) => kin.includes(subject))?.subject;
       if (kin.length > 0) repeats++;
       if (right) found++;

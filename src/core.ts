@@ -81,7 +81,7 @@ export class Core {
     );
     this.merges = new Merges(this.backlog, this.history);
     this.#formerIds = new FormerIds(this.backlog, this.state, clock);
-    this.themes = new Themes(this.backlog, this.merges, this.#formerIds, log, cache);
+    this.themes = new Themes(this.backlog, this.history, this.merges, this.#formerIds, log, cache);
     this.backlog.themes = this.themes;
     const tellThemes = (subjects: Subject[]) => {
       this.merges.changed(subjects);

@@ -7,7 +7,7 @@ import { claim, dueHints } from "../../src/answers/tell.ts";
 import type { Subject } from "../../src/backlog/signal.ts";
 import { View } from "../../src/backlog/view.ts";
 import { messageOf } from "../../src/errors.ts";
-import { LIKENESS } from "../../src/themes/themes.ts";
+import { LIKENESS, nearestThemes } from "../../src/themes/nearest.ts";
 import { type AgentContext, viewOf } from "./context.ts";
 
 /** One of the agent's own themes that a new report may belong to. */
@@ -43,7 +43,7 @@ export async function knownOf(context: AgentContext, subject: Subject, detail = 
   const isGrouped = await core.themes.readySoon();
   const merged = core.merges.setOf(subject);
   const wanted = { most: MOST_SIMILAR, atLeast: LIKENESS.near, isWanted: (other: Subject) => !merged.includes(other) };
-  const near = isGrouped ? await core.themes.nearest(view, subject.summary, wanted) : [];
+  const near = isGrouped ? await nearestThemes(core.themes, view, subject.summary, wanted) : [];
   const hints = [...core.history.fold(ANSWERS).hints.values()];
   // Sharing a theme is not enough for a hint, which may be on another agent's report: the two must be strongly alike.
   const alike = isGrouped && hints.length > 0 ? await core.themes.similar(whole, subject.summary, MOST_ALIKE) : [];

@@ -65,7 +65,12 @@ function chosen({ id }: FileArgs, leftOut: Signal[], context: Context): Theme {
   const signals = view.of(new Set([...all.map(({ subject }) => subject), ...kept]));
   const title = theme?.title ?? (kept.size === 1 ? (seen[0] as Signal).subject.summary : "");
   return new Theme(
-    { id, wholeId: theme?.wholeId ?? (named[0] as Signal).subject.id, title: isCut(title) ? "" : title },
+    {
+      id,
+      wholeId: theme?.wholeId ?? (named[0] as Signal).subject.id,
+      title: isCut(title) ? "" : title,
+      past: theme?.past,
+    },
     signals,
     signals.filter(({ subject }) => kept.has(subject)),
   );

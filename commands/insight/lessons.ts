@@ -3,7 +3,7 @@ import { type Finding, type LessonItem, reviewLessons } from "../../src/insight/
 import { themeItem } from "../../src/insight/theme-item.ts";
 import { code, heading, note, type Reply, reply, rows, warning } from "../../src/reply.ts";
 import { number, plural } from "../../src/text/words.ts";
-import { costliestFirst } from "../../src/themes/themes.ts";
+import { costliestFirst } from "../../src/themes/theme.ts";
 import type { Context } from "../command.ts";
 import { entries } from "../outcome.ts";
 import { andMore, INCOMPLETE, isIncomplete } from "../rows.ts";

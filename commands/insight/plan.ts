@@ -6,8 +6,7 @@ import { type Plan, planFor, REASONS, type Reason } from "../../src/insight/plan
 import { mapPaced } from "../../src/pace.ts";
 import { type Block, code, heading, note, type Reply, reply, rows } from "../../src/reply.ts";
 import { plural } from "../../src/text/words.ts";
-import type { Theme } from "../../src/themes/theme.ts";
-import { costliestFirst } from "../../src/themes/themes.ts";
+import { costliestFirst, type Theme } from "../../src/themes/theme.ts";
 import type { Context } from "../command.ts";
 import { parseFilter } from "../filters.ts";
 import { allClear, andMore, JSON_PAGE_SIZE, skippedWarning } from "../rows.ts";

@@ -3,8 +3,8 @@ import { firstOf } from "../../src/backlog/rank.ts";
 import { mapPaced } from "../../src/pace.ts";
 import { heading, note, type Reply, reply, rows } from "../../src/reply.ts";
 import { plural } from "../../src/text/words.ts";
-import type { Theme } from "../../src/themes/theme.ts";
-import { costliestFirst } from "../../src/themes/themes.ts";
+import { nearestThemes } from "../../src/themes/nearest.ts";
+import { costliestFirst, type Theme } from "../../src/themes/theme.ts";
 import type { Context } from "../command.ts";
 import { parseFilter } from "../filters.ts";
 import { resolve } from "../resolve.ts";
@@ -71,7 +71,7 @@ async function listNearest({ filters }: Listing, text: string, context: Context)
   const { filter } = await parseFilter(filters, context);
   const passing = filters ? await filterSignals(view, { ...filter, is: filter.is ?? "any" }) : undefined;
   const wanted = passing && new Set(passing.map(({ subject }) => subject));
-  const near = await core.themes.nearest(narrowed(view, filter), text, {
+  const near = await nearestThemes(core.themes, narrowed(view, filter), text, {
     most: limit,
     isWanted: wanted && ((subject) => wanted.has(subject)),
   });

@@ -6,8 +6,8 @@ import type { Severity } from "../ledger/entry.ts";
 import { startPace } from "../pace.ts";
 import { formatTime, NO_TIME } from "../text/time.ts";
 import { directionOf } from "../themes/rates.ts";
-import { type Theme, weightOf } from "../themes/theme.ts";
-import { costliestFirst, type Themes } from "../themes/themes.ts";
+import { costliestFirst, type Theme, weightOf } from "../themes/theme.ts";
+import type { Themes } from "../themes/themes.ts";
 import { changeBetween, closingsOf, type Happening, type Period, PeriodCounts, type Totals } from "./period.ts";
 import { MOST_SIGNALS, type ThemeItem, themeItem } from "./theme-item.ts";
 

@@ -19,6 +19,8 @@ interface Linked {
   url: string;
   issue: IssueRef;
   signals: string[];
+  /** A signal of each theme that has the issue from signals that are gone. */
+  heirs: string[];
   /** Unknown for an issue that we did not make. */
   filedAt: number | undefined;
 }
@@ -102,10 +104,14 @@ export class IssueSync {
     await eachSignal(this.#view, ({ issueUrl, subject }) => {
       if (issueUrl) listUnder(byUrl, issueUrl, subject.id);
     });
-    return [...byUrl].flatMap(([url, signals]) => {
+    const heirs = new Map<string, string[]>();
+    for (const { past, all } of await this.#core.themes.all(this.#view)) {
+      if (past?.issueUrl) listUnder(heirs, past.issueUrl, (all[0] as Signal).subject.id);
+    }
+    return [...new Set([...byUrl.keys(), ...heirs.keys()])].flatMap((url) => {
       const issue = issueAt(url, settings);
       if (!issue || !(ours.has(url) || isConfiguredRepo(issue.repo, settings))) return [];
-      return [{ url, issue, signals, filedAt: ours.get(url) }];
+      return [{ url, issue, signals: byUrl.get(url) ?? [], heirs: heirs.get(url) ?? [], filedAt: ours.get(url) }];
     });
   }
 
@@ -117,7 +123,8 @@ export class IssueSync {
   /** Those, and the other wordings in which their themes have come back. */
   #watched(linked: Linked): { signal: Signal; resolvedAt: number }[] {
     const covered = new Map(this.#covered(linked).map((signal) => [signal, signal.resolution?.time ?? NO_TIME]));
-    for (const theme of new Set([...covered.keys()].map(({ subject }) => this.#core.themes.of(this.#view, subject)))) {
+    const related = [...covered.keys(), ...current(this.#view, linked.heirs)];
+    for (const theme of new Set(related.map(({ subject }) => this.#core.themes.of(this.#view, subject)))) {
       const back = theme?.all.filter((signal) => theme.isBack(signal) && (covered.get(signal) ?? NO_TIME) === NO_TIME);
       for (const signal of back ?? []) covered.set(signal, theme?.resolution?.time ?? NO_TIME);
     }

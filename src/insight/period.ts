@@ -33,10 +33,11 @@ export function closingsOf(theme: Theme): number[] {
   return closings;
 }
 
-function findClosings({ all }: Theme): number[] {
-  if (all.length === 1 || !all.some(({ resolution }) => resolution)) return [];
+function findClosings({ all, resolution: last }: Theme): number[] {
+  // The lines that its last resolve was of may be gone.
+  const closings = last ? [last.time] : [];
+  if (all.length === 1 || !all.some(({ resolution }) => resolution)) return closings;
   const entries = all.flatMap((signal) => signal.entries).sort((a, b) => a.time - b.time);
-  const closings: number[] = [];
   let openUntil = NO_TIME;
   for (const [at, { resolution }] of entries.entries()) {
     openUntil = Math.max(openUntil, resolution?.time ?? Infinity);

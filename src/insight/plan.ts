@@ -1,7 +1,6 @@
 import { firstOf } from "../backlog/rank.ts";
 import { DAY, NO_TIME } from "../text/time.ts";
-import type { Theme } from "../themes/theme.ts";
-import { costliestFirst } from "../themes/themes.ts";
+import { costliestFirst, type Theme } from "../themes/theme.ts";
 
 /** Why a theme falls below the line, in the order shown. */
 export const REASONS = {

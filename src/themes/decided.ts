@@ -16,7 +16,7 @@ export interface Decided {
   splits: Map<string, { from: Set<string>; byAgent: boolean }>;
   /** For a signal, those that were split from its theme. */
   lost: Map<string, string[]>;
-  /** By theme id. The id stays with the theme of the first of these signals that is still there. */
+  /** By theme id. Its signals stay together, and the id stays with the first of them that is still there. */
   anchors: Map<string, Anchor>;
   anchorsOf: Map<string, Anchor[]>;
 }
@@ -37,8 +37,13 @@ function join(groups: Groups, ids: readonly string[]): void {
 function anchor({ anchors, anchorsOf }: Decided, { id, signals }: ThemeAnchor, seq: number): Anchor {
   const found = anchors.get(id) ?? { id, signals: new Set(), seq };
   anchors.set(id, found);
-  for (const signal of signals) if (!found.signals.has(signal)) listUnder(anchorsOf, signal, found);
+  for (const signal of found.signals) {
+    const others = anchorsOf.get(signal)?.filter((other) => other !== found) ?? [];
+    if (others.length > 0) anchorsOf.set(signal, others);
+    else anchorsOf.delete(signal);
+  }
   found.signals = new Set(signals);
+  for (const signal of found.signals) listUnder(anchorsOf, signal, found);
   return found;
 }
 

@@ -46,7 +46,7 @@ export class Grouping {
 
   constructor(view: View, merges: Merges, cache?: Cache) {
     [this.#view, this.#merges, this.#cache] = [view, merges, cache];
-    this.placement = new Placement(view.backlog, merges, this.#index);
+    this.placement = new Placement(merges, this.#index);
   }
 
   get hasDecisionsToApply(): boolean {
@@ -94,14 +94,15 @@ export class Grouping {
     if (cache) await this.#readWith(cache, tail);
     else await this.#eachDetail(tail, (member, detail) => this.#read(member, detail));
 
-    // Neighbours depend only on texts, so a decision costs no new look-ups.
-    const isTailAlone = !this.hasDecisionsToApply && line.length - from + tail.length <= AT_ONE_GO;
+    const { hasDecisionsToApply } = this;
     this.#mergesVersion = this.#merges.version;
-    if (isTailAlone) {
-      const changed = line.slice(from).map(() => this.placement.takeBack());
+    if (line.length - from + tail.length <= AT_ONE_GO) {
+      // Neighbours depend only on texts, so a decision costs no new look-ups.
+      const changed = hasDecisionsToApply ? await this.placement.placeAgain() : [];
+      while (line.length > from) changed.push(this.placement.takeBack());
       return changed.concat(tail.map((member) => this.placement.place(member)));
     }
-    const placement = new Placement(this.#view.backlog, this.#merges, this.#index);
+    const placement = new Placement(this.#merges, this.#index);
     this.left = from + tail.length;
     for (const member of line.slice(0, from).concat(tail)) {
       placement.place(member);

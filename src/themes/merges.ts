@@ -14,6 +14,17 @@ function keyOf({ kind, summary }: Subject): string | undefined {
   return pattern && `${kind} ${pattern}`;
 }
 
+/** What merges and decisions say of where a signal belongs. */
+export interface DecidedAbout {
+  /** Those that are merged with it, and then those that a decision found in its theme. */
+  mates: readonly Subject[];
+  /** Those that were split from its theme. */
+  lost: Subject[];
+  isSplit: boolean;
+  /** A decision fixed its theme's id. */
+  isAnchored: boolean;
+}
+
 /**
  * Which signals are known to be one problem, because someone said so or because their summaries have one pattern. It
  * needs no grouping, so it always answers at once. It does no work until it is first asked.
@@ -25,8 +36,9 @@ export class Merges {
   #byPattern: Map<string, Set<Subject>> | undefined;
   /** Most changes only add an entry to a signal, whose pattern need not be found again. */
   readonly #filed = new WeakSet<Subject>();
-  /** The sets of two or more. Undefined when they have to be found afresh. */
-  #sets: Map<Subject, Subject[]> | undefined;
+  /** The sets of two or more. */
+  #sets = new Map<Subject, Subject[]>();
+  #areOutdated = true;
   #seen: { decided: Decided; count: number } | undefined;
   #version = 0;
   /** Each set as one signal, for the whole backlog. */
@@ -56,6 +68,24 @@ export class Merges {
   /** The signal and all that are merged with it, in any view and in no order. */
   setOf(subject: Subject): readonly Subject[] {
     return this.#current().get(subject) ?? [subject];
+  }
+
+  /** The signals that `decidedAbout` has anything to say of. */
+  concerned(): Subject[] {
+    const { splits, lost, anchorsOf } = this.decided;
+    return [...this.#current().keys(), ...this.#subjects([...splits.keys(), ...lost.keys(), ...anchorsOf.keys()])];
+  }
+
+  decidedAbout(subject: Subject): DecidedAbout {
+    const { splits, lost, anchorsOf } = this.decided;
+    const set = this.setOf(subject);
+    const anchored = anchorsOf.get(subject.id)?.flatMap(({ signals }) => [...signals]) ?? [];
+    return {
+      mates: anchored.length > 0 ? set.concat(this.#subjects(anchored)) : set,
+      lost: this.#subjects(lost.get(subject.id) ?? []),
+      isSplit: splits.has(subject.id),
+      isAnchored: anchored.length > 0,
+    };
   }
 
   /** The same as if no agent had merged anything, for whatever an agent must not be able to silence. */
@@ -114,7 +144,7 @@ export class Merges {
     if (!this.#byPattern) return;
     for (const subject of subjects) {
       this.#file(subject, this.#byPattern);
-      const set = this.#sets?.get(subject);
+      const set = this.#sets.get(subject);
       if (set) this.#asOne.delete(set);
       this.#worst.changed(set?.[0] ?? subject);
     }
@@ -122,18 +152,20 @@ export class Merges {
 
   /** A set's row goes by its first member. */
   #rowOf(view: View, subject: Subject): Signal | undefined {
-    const row = (this.#sets?.get(subject)?.[0] ?? subject) === subject ? this.asOne(view, subject) : undefined;
-    return row?.open ? row : undefined;
+    const set = this.#sets.get(subject);
+    if (set && set[0] !== subject) return undefined;
+    const row = set || !view.isWhole ? this.asOne(view, subject) : this.#backlog.signals.all.get(subject);
+    return row?.open && !row.subject.muted ? row : undefined;
   }
 
   /** Notes a signal that has come or gone. */
   #file(subject: Subject, byPattern: Map<string, Set<Subject>>): void {
     const { merged, splits } = this.decided;
     const isThere = this.#backlog.signals.all.has(subject);
-    const set = this.#sets?.get(subject);
-    if (isThere && (set || this.#filed.has(subject))) return;
+    const set = this.#sets.get(subject);
+    if (isThere && this.#filed.has(subject)) return;
     if (isThere) this.#filed.add(subject);
-    if (set || merged.has(subject.id)) this.#sets = undefined;
+    if (set || merged.has(subject.id)) this.#areOutdated = true;
     const key = keyOf(subject);
     if (key === undefined) return;
     const alike = byPattern.get(key) ?? new Set();
@@ -141,8 +173,8 @@ export class Merges {
     if (alike.has(subject)) return;
     const [mate] = alike;
     byPattern.set(key, alike.add(subject));
-    if (!mate || !this.#sets) return;
-    if (splits.has(mate.id) || splits.has(subject.id)) this.#sets = undefined;
+    if (!mate || this.#areOutdated) return;
+    if (splits.has(mate.id) || splits.has(subject.id)) this.#areOutdated = true;
     else {
       const joined = this.#sets.get(mate) ?? [mate];
       joined.push(subject);
@@ -152,14 +184,14 @@ export class Merges {
 
   #current(): Map<Subject, Subject[]> {
     const { decided } = this;
-    if (this.#sets && this.#seen?.decided === decided && this.#seen.count === decided.count) return this.#sets;
+    if (!this.#areOutdated && this.#seen?.decided === decided && this.#seen.count === decided.count) return this.#sets;
     if (!this.#byPattern) {
       this.#byPattern = new Map();
       this.changed(this.#backlog.signals.all.keys());
       this.#backlog.onChange(({ touched }) => this.changed(touched));
     }
     const sets = new Map<Subject, Subject[]>();
-    const named = [...decided.merged.keys()].flatMap((id) => this.#subject(id) ?? []);
+    const named = this.#subjects([...decided.merged.keys()]);
     for (const subjects of [named, ...[...this.#byPattern.values()].filter(({ size }) => size > 1)]) {
       for (const subject of subjects) {
         const set = sets.has(subject) ? [] : this.#connected(subject, decided.merged);
@@ -168,8 +200,8 @@ export class Merges {
     }
     this.#seen = { decided, count: decided.count };
     this.#version++;
-    this.#worst.reset();
-    this.#sets = sets;
+    for (const subject of [...this.#sets.keys(), ...sets.keys()]) this.#worst.changed(subject);
+    [this.#sets, this.#areOutdated] = [sets, false];
     return sets;
   }
 
@@ -181,15 +213,15 @@ export class Merges {
     for (const subject of found) {
       const named = merged.get(subject.id);
       const alike = splits.has(subject.id) ? undefined : this.#byPattern?.get(keyOf(subject) ?? "");
-      if (!followed.has(named)) for (const id of named ?? []) found.add(this.#subject(id) ?? subject);
+      if (!followed.has(named)) for (const other of this.#subjects([...(named ?? [])])) found.add(other);
       if (!followed.has(alike)) for (const other of alike ?? []) if (!splits.has(other.id)) found.add(other);
       followed.add(named).add(alike);
     }
     return [...found];
   }
 
-  #subject(id: string): Subject | undefined {
-    return this.#backlog.signals.withFullId(id)?.subject;
+  #subjects(ids: readonly string[]): Subject[] {
+    return ids.flatMap((id) => this.#backlog.signals.withFullId(id)?.subject ?? []);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Order } from "../backlog/rank.ts";
 import type { Resolution, Signal } from "../backlog/signal.ts";
 import { counted } from "../backlog/tally.ts";
 import type { Kind, Owner, Severity } from "../ledger/entry.ts";
@@ -14,7 +15,17 @@ export interface ThemeName {
   wholeId: string;
   /** What an operator named it, or "". */
   title: string;
+  past?: ThemePast;
 }
+
+/** What was done about those of a theme's signals that have since left their ledgers. */
+export interface ThemePast {
+  resolves: Resolution[];
+  issueUrl: string;
+}
+
+const byId: Order<Theme> = (a, b) => (a.wholeId < b.wholeId ? -1 : Number(a.wholeId > b.wholeId));
+export const costliestFirst: Order<Theme> = (a, b) => b.cost - a.cost || b.lastSeen - a.lastSeen || byId(a, b);
 
 export const weightOf = ({ severity }: { severity: Severity }): number => (severity === "major" ? MAJOR_WEIGHT : 1);
 
@@ -33,9 +44,12 @@ export class Theme implements ThemeName {
   readonly id: string;
   readonly wholeId: string;
   readonly title: string;
+  readonly past: ThemePast | undefined;
   /** Open and resolved, oldest first. */
   readonly all: readonly Signal[];
   readonly open: boolean;
+  /** One of `signals` is open and not muted. */
+  readonly isListed: boolean;
   /** The entries of `signals`. */
   readonly count: number = 0;
   readonly cost: number;
@@ -58,8 +72,8 @@ export class Theme implements ThemeName {
   #quoted: { label: string; signals: Signal[] } | undefined;
 
   /** `chosen` are those of its signals that passed a filter. */
-  constructor({ id, wholeId, title }: ThemeName, all: readonly Signal[], chosen = speaking(all)) {
-    [this.id, this.wholeId, this.title, this.all, this.counted] = [id, wholeId, title, all, chosen];
+  constructor({ id, wholeId, title, past }: ThemeName, all: readonly Signal[], chosen = speaking(all)) {
+    [this.id, this.wholeId, this.title, this.past, this.all, this.counted] = [id, wholeId, title, past, all, chosen];
     const agents = new Set<string>();
     let [weight, ofModel, recent] = [0, 0, 0];
     for (const signal of chosen) {
@@ -72,13 +86,14 @@ export class Theme implements ThemeName {
     }
     for (const signal of chosen) recent += weightOf(signal) * fadedCount(signal, this.lastSeen);
     this.open = chosen.some(({ open }) => open);
+    this.isListed = chosen.some(({ open, subject }) => open && !subject.muted);
     this.cost = Math.round(10 * weight * Math.sqrt(agents.size)) / 10;
     this.heat = Math.log2(recent * Math.sqrt(agents.size)) + this.lastSeen / HALF_LIFE;
     this.severity = weight > this.count ? "major" : "minor";
     this.kind = ofModel * 2 > this.count ? "model" : "harness";
-    this.resolution = closingOf(all);
+    this.resolution = closingOf(all, past);
     this.regressed = this.open && (this.resolution !== undefined || all.some(({ regressed }) => regressed));
-    this.issueUrl = all.findLast(({ issueUrl }) => issueUrl)?.issueUrl ?? "";
+    this.issueUrl = all.findLast(({ issueUrl }) => issueUrl)?.issueUrl ?? past?.issueUrl ?? "";
   }
 
   /** Its title, or else a clause from one of its summaries. */
@@ -142,16 +157,18 @@ export class Theme implements ThemeName {
 }
 
 /** The latest resolve after which nothing older was left open. Resolving one wording of several closes nothing. */
-function closingOf(all: readonly Signal[]): Resolution | undefined {
+function closingOf(all: readonly Signal[], past: ThemePast | undefined): Resolution | undefined {
   let openSince = Infinity;
   for (const { open, firstSeen } of all) if (open) openSince = Math.min(openSince, firstSeen);
   let closing: Resolution | undefined;
-  for (const { resolution, regressed } of all) {
-    if (!resolution || (closing && resolution.time <= closing.time)) continue;
-    if (regressed || openSince === Infinity || (resolution.time !== NO_TIME && resolution.time < openSince)) {
+  const consider = (resolution: Resolution | undefined, isBack: boolean) => {
+    if (!resolution || (closing && resolution.time <= closing.time)) return;
+    if (isBack || openSince === Infinity || (resolution.time !== NO_TIME && resolution.time < openSince)) {
       closing = resolution;
     }
-  }
+  };
+  for (const { resolution, regressed } of all) consider(resolution, regressed);
+  for (const resolution of past?.resolves ?? []) consider(resolution, false);
   return closing;
 }
 

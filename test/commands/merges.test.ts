@@ -145,10 +145,10 @@ test("such an id goes with the larger part if the trim divides its theme", async
 
 test("after any split, the id and title stay with the signals that were left", async () => {
   const { say, idOf } = await productOn(sample());
-  const [a, b] = LOCKFILE.map(idOf);
+  const [a, b, c] = LOCKFILE.map(idOf);
   for (const command of [`title ${a} Stale lockfile`, `split ${a}`, `merge ${a} ${b}`, `split ${b}`])
     await say(command);
-  expect((await say(`show t${a}`)).data).toMatchObject({ label: "Stale lockfile", signals: [{ id: a }] });
+  expect((await say(`show t${a}`)).data).toMatchObject({ label: "Stale lockfile", signals: [{ id: a }, { id: c }] });
 });
 
 test.each(["merge conflict in the lockfile", "split pane flickers", "title dead link"])(
@@ -347,5 +347,53 @@ test("a lesson's draft and a hint's dialog offer only the remedy of the report t
   expect((await say(`hint ${idOf(LOCKFILE[2])}`)).dialog).toMatchObject({
     about: LOCKFILE[2],
     fields: [{ start: "the bootstrap script should refresh it" }, {}],
+  });
+});
+
+describe("after a trim", () => {
+  const BRIDGED = [
+    "chromium crashes on screenshot, and pnpm rejects the frozen lockfile",
+    "chromium crashes on screenshot",
+    "pnpm rejects the frozen lockfile",
+  ].map((summary, at) => line(summary, { ts: daysAgo(9 - at) }));
+  const labels = async (say) => (await say("themes")).rows.map(({ title, count }) => [title, count]);
+
+  test("a titled theme stays whole without the signal that joined its parts", async () => {
+    const { say, home, open } = await productOn(BRIDGED);
+    await say(`title ${(await say("themes")).rows[0].id} Broken image`);
+    replace(home.ledger, BRIDGED.slice(1).join(""));
+    for (const ask of [say, (await open()).say]) expect(await labels(ask)).toEqual([["Broken image", 2]]);
+  });
+
+  test("two titled themes stay two, though a report arrives that is like both", async () => {
+    const { say, home } = await productOn(BRIDGED.slice(1));
+    for (const { id, title } of (await say("themes")).rows) await say(`title ${id} About ${title.split(" ")[0]}`);
+    replace(home.ledger, BRIDGED.join(""));
+    expect((await labels(say)).map(([title]) => title).sort()).toEqual(["About chromium", "About pnpm"]);
+  });
+
+  test("a theme keeps its id, title, issue and resolve when every signal that they were of is gone", async () => {
+    const { say, idOf, home, time, github, core, open } = await productOn(sample().slice(0, 2), { hasToken: true });
+    const id = `t${idOf(LOCKFILE[0])}`;
+    await say(`title ${id} Stale lockfile`);
+    await say((await say(`file ${id}`)).buttons.Confirm);
+    time.now += DAY;
+    await say(`resolve ${id}`, OPERATOR, { confirmed: true });
+    time.now += 5 * DAY;
+    for (const later of [line(REWORDED, { ts: daysAgo(-2) }), line(LOCKFILE[2], { ts: daysAgo(-3) })]) {
+      home.append(later);
+      await say("themes");
+      replace(home.ledger, later);
+      await say("themes");
+    }
+    await core.close();
+    const restarted = await open();
+    expect((await restarted.say("themes")).data.themes).toMatchObject([
+      { id, title: "Stale lockfile", regressed: true, issue_url: expect.stringContaining("/issues/1") },
+    ]);
+    expect((await restarted.say("list is:regressed")).rows).toHaveLength(1);
+    expect((await restarted.say("digest")).data.totals).toMatchObject({ new: 0, regressed: 1 });
+    await new IssueSync(restarted.core, trackerFrom(restarted.core, home.env)).pass();
+    expect(github.issues[0].posted).toMatchObject([{ body: expect.stringContaining("This is back") }]);
   });
 });

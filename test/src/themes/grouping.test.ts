@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { reports } from "../../../bench/corpus.ts";
 import { pairwiseQuality } from "../../../bench/theme-quality.ts";
-import { merge, split } from "../../../src/themes/decide.ts";
+import { merge, retitle, split } from "../../../src/themes/decide.ts";
 import { openProduct } from "../../support/core.ts";
 import { line, makeHome } from "../../support/home.ts";
 
@@ -122,6 +122,7 @@ test("a process that followed every change has the themes of one that has just s
     { weight: 6, arbitrary: fc.record({ add: place, hour: fc.nat(200) }) },
     fc.record({ merge: fc.tuple(place, place) }),
     fc.record({ split: place }),
+    fc.record({ title: place }),
     fc.record({ say: fc.constantFrom("undo", "resolve the", "mute cache") }),
   );
   const picture = async ({ core, view, say }) => [
@@ -145,6 +146,7 @@ test("a process that followed every change has the themes of one that has just s
       }
       if (one.merge) await merge(core, subjects(...one.merge), { by: "tester (terminal:tester)" });
       for (const subject of "split" in one ? subjects(one.split) : []) await split(core, subject, { by: "ada" });
+      for (const subject of "title" in one ? subjects(one.title) : []) await retitle(core, subject, `no. ${at}`, "ada");
       await server.say(one.say ?? "", undefined, { confirmed: true });
     }
     expect(await picture(server)).toEqual(await picture(await openProduct(home, { clock })));
