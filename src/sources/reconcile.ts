@@ -116,11 +116,7 @@ export class Reconciliation {
   /** Whether open entries went with the file's last lines, and nothing before them moved. Only time tells why. */
   #hasLostItsEnd(old: Sighting[], { reports, text }: FileReading, ids: string[]): boolean {
     const lineOfId = new Map(reports.map(({ line }, index) => [ids[index], line]));
-    const lost = old.filter(([id, , done]) => !done && !lineOfId.has(id));
-    if (lost.length === 0) return false;
-    // To take out just the last entry is an everyday edit, and a save would hardly stop at that very line.
-    const hashes = new Set(old.map(([id]) => this.#known.get(id)?.hash));
-    if (lost.length === 1 && reports.every((report) => hashes.has(hashOf(report)))) return false;
+    if (old.every(([id, , done]) => done || lineOfId.has(id))) return false;
     const lines = text.trimEnd().split("\n").length;
     // An entry that the cut went through may have become anything.
     const isBetweenEntries = old.some(([, line]) => line === lines + 1);

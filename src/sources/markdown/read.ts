@@ -7,10 +7,13 @@ import { type Block, outline } from "./outline.ts";
 import { titleOf } from "./title.ts";
 import { unitsOf } from "./units.ts";
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
+const COLOURS = /\x1b(?:\[[\d;:]{0,64}[mK]|\(B)/g;
+
 /** A log that a person or an agent keeps as Markdown or plain text. */
 export const read: Reader = (saved) => {
-  // Pasted text brings no-break spaces, after which Markdown sees no heading or bullet.
-  const text = saved.replaceAll("\u00a0", " ");
+  // Pasted text brings colour codes and no-break spaces, beside which Markdown sees no heading or bullet.
+  const text = saved.replace(COLOURS, "").replaceAll("\u00a0", " ");
   const lines = text.split("\n");
   const reports = unitsOf(outline(text)).flatMap((unit) => reportOf(unit, lines) ?? []);
   return { reports: distinct(reports).flatMap(occurrences), skipped: [] };

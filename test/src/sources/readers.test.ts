@@ -32,6 +32,11 @@ const [A, B] = ["The lint task needs a build first", "The seed script fails with
 describe("Markdown", () => {
   test.each([
     ["dated bullets", `- 2026-08-22 — ${A}\n- 2026-08-23: ${B}\n  RESOLVED 2026-08-25: it starts it.\n`],
+    [
+      "coloured headings",
+      `\x1b[1;31m## 2026-07-30 — ${A}\x1b[0m\nx\n\n## \x1b[32m2026-07-31 — ${B} (fixed)\x1b(B\x1b[m\ny\n`,
+    ],
+    ["coloured bullets", `\x1b[33m- [ ] ${A}\x1b[0m\n\x1b[K- [x] ${B}\n`],
     ["boxes", `- [ ] ${A}\n- [x] ${B}\n`],
     [
       "headings with boxes",

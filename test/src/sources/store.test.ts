@@ -88,6 +88,7 @@ describe("an entry stays the same entry", () => {
       ["main", "main", "a"].map((branch) => [branch, log.repo]),
     );
     log.write(TITLE + LINT);
+    git(log.repo, "add", ".");
     expect((await log.states())[1]).toBe(REMOVED);
   });
 });
@@ -145,7 +146,7 @@ describe("the source resolves", () => {
     const whole = TITLE + LINT.replace(" task ", "\n  task ") + SEED.replace(" seed ", "\n  seed ") + PORT;
     const log = await follow(whole);
     const lines = whole.split(/(?<=\n)/);
-    for (let count = 1; count < lines.length - 1; count++) {
+    for (let count = 1; count < lines.length; count++) {
       log.write(lines.slice(0, count).join(""));
       expect(await log.states()).toEqual(["open", "open", "open"]);
       expect(await (await log.open()).states()).toEqual(["open", "open", "open"]);
@@ -171,6 +172,8 @@ describe("the source resolves", () => {
     log.write(TITLE + LINT + SEED.slice(0, 30));
     expect(await log.states()).toEqual(["open", "open", "open"]);
     log.write((TITLE + LINT + SEED).trim());
+    expect(await log.states()).toEqual(["open", "open", "open"]);
+    git(log.repo, "add", ".");
     expect(await log.states()).toEqual(["open", "open", REMOVED]);
   });
 
