@@ -1,5 +1,5 @@
 import { matchForm } from "../src/backlog/match.ts";
-import { aboutRules, type Mute, ruleFor, rulesCovering } from "../src/backlog/mutes.ts";
+import { addMutes, liftMutes, type Mute, ruleFor, rulesCovering } from "../src/backlog/mutes.ts";
 import type { Signal } from "../src/backlog/signal.ts";
 import { isOpen, select } from "../src/backlog/triage.ts";
 import type { MuteRule } from "../src/history/decisions.ts";
@@ -32,7 +32,7 @@ export const mute: Command<string> = {
   parse: (words) => words,
   async run(words, context) {
     if (words === "") return listMutes(context);
-    const { core, now } = context;
+    const { core } = context;
     const { options, rest } = words.startsWith("text:") ? { options: {}, rest: words } : takeOptions(words, ["for"]);
     const span = duration("for", "for" in options ? options.for : undefined);
     const target = await muteTarget(rest, context);
@@ -44,9 +44,7 @@ export const mute: Command<string> = {
       return previewReply({ verb: "Mute", signals: open, why, command: `mute ${words}`, selection }, context);
     }
 
-    const common = { by: mask(signatureOf(context.caller)), until: span && now + span };
-    const rules = rulesFor(target).map((rule): Mute => ({ ...rule, ...common, since: now }));
-    if (rules.length > 0) await core.history.record([{ type: "mute", time: now, ...common, ...aboutRules(rules) }]);
+    const rules = await addMutes(core, rulesFor(target), signatureOf(context.caller), span);
     const what =
       target.needle === undefined ? plural(rules.length, "signal") : `every signal with ${quoted(mask(target.needle))}`;
     return reply(
@@ -83,8 +81,7 @@ export const unmute: Command<string> = {
         mutes: [],
       });
     }
-    const by = mask(signatureOf(context.caller));
-    await core.history.record([{ type: "unmute", time: context.now, by, ...aboutRules(lifted) }]);
+    await liftMutes(core, lifted, signatureOf(context.caller));
     const titles = lifted.map((rule) => ({ title: titleOf(rule), notes: [] }));
     return reply("done", [heading(`Lifted ${plural(lifted.length, "mute")}`), rows(titles)], {
       mutes: lifted.map(muteData),

@@ -3,10 +3,9 @@ import { signatureOf } from "../../commands/callers.ts";
 import { personNamed } from "../../commands/filters.ts";
 import { duration } from "../../commands/grammar.ts";
 import { ASSIGNEE_LIMIT, assign } from "../../src/backlog/assignees.ts";
-import { aboutRules, ruleFor, rulesCovering } from "../../src/backlog/mutes.ts";
+import { addMutes, liftMutes, ruleFor, rulesCovering } from "../../src/backlog/mutes.ts";
 import type { Subject } from "../../src/backlog/signal.ts";
 import type { Core } from "../../src/core.ts";
-import { mask } from "../../src/text/secrets.ts";
 import type { App } from "./app.ts";
 import { choosing, subjectsChosen } from "./selections.ts";
 import { described } from "./shapes.ts";
@@ -29,12 +28,8 @@ export function addMute(app: App, core: Core): void {
     const chosen = await subjectsChosen(core, bearer, body);
     const subjects = body.muted ? chosen : chosen.filter(({ muted }) => muted);
     const rules = body.muted ? subjects.map(ruleFor) : rulesCovering(core.mutes, subjects);
-    const common = { time: core.clock(), by: mask(signatureOf(bearer.caller)), ...aboutRules(rules) };
-    if (rules.length > 0) {
-      await core.history.record([
-        body.muted ? { type: "mute", until: span && common.time + span, ...common } : { type: "unmute", ...common },
-      ]);
-    }
+    const by = signatureOf(bearer.caller);
+    await (body.muted ? addMutes(core, rules, by, span) : liftMutes(core, rules, by));
     return { ids: idsOf(core, subjects), texts: rules.flatMap(({ type, label }) => (type === "text" ? label : [])) };
   });
 }

@@ -1,6 +1,6 @@
 import type { MuteRule } from "../history/decisions.ts";
 import type { Fold, History } from "../history/history.ts";
-import { MASK } from "../text/secrets.ts";
+import { MASK, mask } from "../text/secrets.ts";
 import { holds } from "./match.ts";
 import { type Subject, signalId } from "./signal.ts";
 
@@ -10,6 +10,8 @@ export interface Mute extends MuteRule {
   /** Absent for a mute that holds until it is lifted. */
   until?: number;
 }
+
+type Recorder = { history: History; clock(): number };
 
 /** The latest mute of each signal or text, unless it was lifted. */
 const MUTES: Fold<Map<string, Mute>, "mute" | "unmute"> = {
@@ -77,3 +79,20 @@ export const aboutRules = (rules: readonly MuteRule[]) => ({
 });
 
 export const ruleFor = ({ id, summary }: Subject): MuteRule => ({ type: "signal", value: id, label: summary });
+
+/** Mutes as one decision, for `span` milliseconds or else until it is lifted. */
+export async function addMutes(
+  { history, clock }: Recorder,
+  rules: readonly MuteRule[],
+  signature: string,
+  span: number | undefined,
+): Promise<Mute[]> {
+  const time = clock();
+  const common = { by: mask(signature), until: span && time + span };
+  if (rules.length > 0) await history.record([{ type: "mute", time, ...common, ...aboutRules(rules) }]);
+  return rules.map((rule) => ({ ...rule, ...common, since: time }));
+}
+
+export async function liftMutes({ history, clock }: Recorder, rules: readonly MuteRule[], by: string): Promise<void> {
+  if (rules.length > 0) await history.record([{ type: "unmute", time: clock(), by: mask(by), ...aboutRules(rules) }]);
+}
