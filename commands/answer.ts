@@ -1,9 +1,16 @@
-import { HINT_LIMIT, REPLY_LIMIT, WHEN_LIMITS } from "../src/answers/answer.ts";
 import { ANSWERS, progressOf } from "../src/answers/answers.ts";
-import { hintsOn, removeHints, sendReply, setHint } from "../src/answers/decide.ts";
+import {
+  HINT_LIMIT,
+  hintsOn,
+  REPLY_LIMIT,
+  removeHints,
+  sendReply,
+  setHint,
+  WHEN_LIMITS,
+} from "../src/answers/decide.ts";
 import { hintItem, replyItem } from "../src/answers/items.ts";
 import type { Signal } from "../src/backlog/signal.ts";
-import { FrictionError } from "../src/errors.ts";
+import { NotFound } from "../src/errors.ts";
 import { accountOf } from "../src/insight/draft.ts";
 import { type Dialog, heading, note, type Reply, reply, rows, text } from "../src/reply.ts";
 import { plural, someOf } from "../src/text/words.ts";
@@ -134,7 +141,7 @@ export const unhint: Command<string> = {
     // A hint outlives its entries, and is then known by the id that `hints` shows.
     const named = [...core.history.fold(ANSWERS).hints.values()].filter(({ signals }) => signals[0]?.startsWith(id));
     const hints = named.length === 1 ? named : hintsOn(core, themeWithId(context, id));
-    if (hints.length === 0) throw new FrictionError(`${id} has no hint. ${prefix} hints lists them.`);
+    if (hints.length === 0) throw new NotFound(`${id} has no hint. ${prefix} hints lists them.`);
     const items = hints.map((one) => hintItem(core, one, now));
     await removeHints(core, hints, signatureOf(caller));
     const blocks = [heading(`Removed ${plural(hints.length, "hint")}`), rows(items.map((item) => hintRow(item, now)))];

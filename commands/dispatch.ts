@@ -1,7 +1,7 @@
 import { ownedBy } from "../src/backlog/ownership.ts";
 import { View } from "../src/backlog/view.ts";
 import type { Core } from "../src/core.ts";
-import { FrictionError, messageOf } from "../src/errors.ts";
+import { FrictionError, messageOf, NotFound } from "../src/errors.ts";
 import { note, type Reply, reply, text, warning } from "../src/reply.ts";
 import { mask } from "../src/text/secrets.ts";
 import { hasUnreadLedger, inHarness, isSignatureOf, problemsFor, refusal, rightOf } from "./callers.ts";
@@ -133,7 +133,9 @@ async function run<Args>(command: Command<Args>, args: Args, words: string, cont
 function failure(error: unknown, { log }: Core): Reply {
   const message = mask(messageOf(error));
   if (error instanceof UsageError) return reply("usage", [text(message)], { error: message });
-  if (error instanceof FrictionError) return reply("failed", [warning(message)], { error: message });
+  if (error instanceof FrictionError) {
+    return { ...reply("failed", [warning(message)], { error: message }), isNotFound: error instanceof NotFound };
+  }
   log.error(`A command failed: ${error instanceof Error ? error.stack : message}`);
   const advice = "Try it again. If it keeps failing, report it with the server's log.";
   return reply("failed", [warning(`That failed unexpectedly: ${message}`), note(advice)], { error: message });

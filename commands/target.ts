@@ -2,7 +2,7 @@ import { filterSignals, narrowed } from "../src/backlog/filter.ts";
 import { matchText, tooWide } from "../src/backlog/match.ts";
 import type { Signal } from "../src/backlog/signal.ts";
 import type { View } from "../src/backlog/view.ts";
-import { FrictionError } from "../src/errors.ts";
+import { FrictionError, NotFound } from "../src/errors.ts";
 import { someOf } from "../src/text/words.ts";
 import type { Theme } from "../src/themes/theme.ts";
 import type { Context } from "./command.ts";
@@ -29,7 +29,7 @@ export interface Target {
 
 export function signalWithId(view: View, id: string): Signal {
   const [signal, ...others] = view.withId(id);
-  if (!signal) throw new FrictionError(`No signal has the id ${id}. Its entries may have left the ledger.`);
+  if (!signal) throw new NotFound(`No signal has the id ${id}. Its entries may have left the ledger.`);
   if (others.length === 0) return signal;
   const ids = [signal, ...others].map((one) => view.shortId(one));
   throw new FrictionError(`${id} is the start of several ids: ${someOf(ids, 5)}. Give more digits.`);
@@ -41,7 +41,7 @@ type Asking = Pick<Context, "core" | "view">;
 export function themeWithId({ core, view }: Asking, id: string): Theme {
   const found = isThemeId(id) ? core.themes.withId(view, id) : [core.themes.of(view, signalWithId(view, id).subject)];
   const [theme, ...others] = found;
-  if (!theme) throw new FrictionError(`No theme has the id ${id}. Its entries may have left the ledger.`);
+  if (!theme) throw new NotFound(`No theme has the id ${id}. Its entries may have left the ledger.`);
   if (others.length === 0) return theme;
   throw new FrictionError(
     `${id} is the start of several ids: ${someOf(

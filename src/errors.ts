@@ -3,6 +3,9 @@ export class FrictionError extends Error {
   override name = "FrictionError";
 }
 
+/** What was asked for by its id does not exist. */
+export class NotFound extends FrictionError {}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;

@@ -12,6 +12,8 @@ export interface Reply {
   data?: unknown;
   /** A platform that has dialogs opens this in place of the blocks. */
   dialog?: Dialog;
+  /** It failed because an id in the command names nothing. */
+  isNotFound?: boolean;
 }
 
 /** Asks for the rest of a command. Sending it runs `filledIn(command, …)` as if it had been typed. */

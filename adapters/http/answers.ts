@@ -29,9 +29,9 @@ const hint = written.extend({
 /** The verbs for answering agents, with JSON in place of their words. They need the operator's token. */
 export function addAnswers(app: App, chat: Dispatcher): void {
   async function run(command: string, { caller }: Bearer): Promise<never> {
-    const { data } = await chat.answer(command, caller, { verbsOnly: true, json: true });
+    const { data, isNotFound } = await chat.answer(command, caller, { verbsOnly: true, json: true });
     const { error } = data as { error?: string };
-    if (error) throw new Refusal(/^No (signal|theme) has|has no hint/.test(error) ? 404 : 400, error);
+    if (error) throw new Refusal(isNotFound ? 404 : 400, error);
     return data as never;
   }
 

@@ -4,6 +4,7 @@ import type { Agent } from "../../src/capture/agent.ts";
 import { settingsFor } from "../../src/config/defaults.ts";
 import type { FrictionSettings } from "../../src/config/schema.ts";
 import type { Core } from "../../src/core.ts";
+import type { Caller } from "../chat.ts";
 import { agentProblems } from "./problems.ts";
 
 /** The agent that asks, and the core that it works on. Every agent operation takes one. */
@@ -17,6 +18,8 @@ export interface AgentContext {
 }
 
 export const viewOf = ({ core, agent, scope }: AgentContext): View => new View(core.backlog, scope ?? ownedBy(agent));
+
+export const asCaller = ({ name }: Agent): Caller => ({ platform: "agent", id: name, name });
 
 export const settingsOf = ({ core, agent }: AgentContext): FrictionSettings => settingsFor(core.settings, agent);
 

@@ -6,7 +6,7 @@ import * as decide from "../../src/themes/decide.ts";
 import { signatureOf } from "../callers.ts";
 import { anyId, isThemeId } from "../grammar.ts";
 import { signalWithId, themeWithId } from "../target.ts";
-import { type AgentContext, catchUp, viewOf } from "./context.ts";
+import { type AgentContext, asCaller, catchUp, viewOf } from "./context.ts";
 import { untoldHints } from "./known.ts";
 
 export interface Merged {
@@ -22,7 +22,7 @@ export async function merge(context: AgentContext, id: string, sameAs: string | 
   const view = viewOf(context);
   await core.themes.ready();
   const { subject } = signalWithId(view, idIn(id));
-  const decider = { by: mask(signatureOf({ platform: "agent", id: agent.name, name: agent.name })), byAgent: true };
+  const decider = { by: mask(signatureOf(asCaller(agent))), byAgent: true };
   if (sameAs === null) {
     await decide.split(core, subject, decider);
     return { outcome: "kept-apart", hints: [] };

@@ -6,7 +6,7 @@ import type { View } from "../../src/backlog/view.ts";
 import type { Core } from "../../src/core.ts";
 import { FrictionError } from "../../src/errors.ts";
 import { signatureOf } from "../callers.ts";
-import { type AgentContext, catchUp, problemsOf, viewOf } from "./context.ts";
+import { type AgentContext, asCaller, catchUp, problemsOf, viewOf } from "./context.ts";
 import { openSignalsOf } from "./own-signals.ts";
 
 export interface ResolveRequest {
@@ -48,7 +48,7 @@ export async function resolve(context: AgentContext, request: ResolveRequest): P
   if (why) return answer("too-wide", open, [why]);
 
   const { core, agent } = context;
-  const by = signatureOf({ platform: "agent", id: agent.name, name: agent.name });
+  const by = signatureOf(asCaller(agent));
   const stamp = newStamp(core.clock(), by, request.reason);
   const result = await triage(core, select(view, open, isOpen), { type: "resolve", stamp });
   if (result.entries === 0 && result.failures.length === 0) return answer("already-resolved", signals);

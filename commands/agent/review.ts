@@ -1,15 +1,19 @@
 import { repliesTo } from "../../src/answers/answers.ts";
 import { markedReply } from "../../src/answers/words.ts";
+import { filterSignals } from "../../src/backlog/filter.ts";
 import { type Item, itemsOf, pageAmong } from "../../src/backlog/list.ts";
 import { ownedBy } from "../../src/backlog/ownership.ts";
 import { firstOf } from "../../src/backlog/rank.ts";
 import type { Signal } from "../../src/backlog/signal.ts";
 import type { Kind } from "../../src/ledger/entry.ts";
-import { type AgentContext, catchUp, problemsOf, viewOf } from "./context.ts";
+import { parseFilter } from "../filters.ts";
+import { type AgentContext, asCaller, catchUp, problemsOf, viewOf } from "./context.ts";
 
 export interface ReviewOptions {
   kind?: Kind;
   includeResolved?: boolean;
+  /** What `friction list` takes, such as "severity:major since:7d timeout". */
+  filter?: string;
   /** 50 unless given. */
   limit?: number;
 }
@@ -26,22 +30,27 @@ export interface Review {
   problems: string[];
 }
 
+/** `apart` has the ids of the replies that the caller passes on by itself. */
 export async function review(
   context: AgentContext,
-  { kind, includeResolved, limit = 50 }: ReviewOptions = {},
+  { kind, includeResolved, filter: typed = "", limit = 50 }: ReviewOptions = {},
+  apart: readonly string[] = [],
 ): Promise<Review> {
   const { enabled } = await catchUp(context);
+  const { core, agent } = context;
   const view = viewOf(context);
-  const passing = view
-    .signals((subject) => enabled && (!kind || subject.kind === kind))
-    .filter(({ open }) => open || includeResolved);
-  const worstFirst = view.order();
-  const order = (a: Signal, b: Signal) => Number(b.open) - Number(a.open) || worstFirst(a, b);
-  const { counts, total, signals } = pageAmong(passing, firstOf(passing, limit, order));
-  const owns = ownedBy(context.agent);
+  const { filter, sort, page } = await parseFilter(typed, { core, caller: asCaller(agent), now: core.clock() });
+  const passing = enabled ? await filterSignals(view, { kind, is: includeResolved ? "any" : "open", ...filter }) : [];
+  const inOrder = view.order(sort);
+  const order = (a: Signal, b: Signal) => Number(b.open) - Number(a.open) || inOrder(a, b);
+  const { counts, total, signals } = pageAmong(
+    passing,
+    firstOf(passing, page * limit, order).slice((page - 1) * limit),
+  );
+  const owns = ownedBy(agent);
   const answers = signals.flatMap((signal) => {
-    const own = repliesTo(context.core.history, [signal.subject.id]).filter(({ to }) =>
-      to.some(({ author }) => owns(author)),
+    const own = repliesTo(core.history, [signal.subject.id]).filter(
+      ({ id, to }) => !apart.includes(id) && to.some(({ author }) => owns(author)),
     );
     return own.length > 0 ? [[view.shortId(signal), own.slice(-3).map(markedReply)]] : [];
   });

@@ -6,13 +6,14 @@ import { OWNER_GUIDE } from "../../src/ledger/owners.ts";
 import { inert } from "../../src/text/inert.ts";
 import { mask } from "../../src/text/secrets.ts";
 import { SECOND } from "../../src/text/time.ts";
+import { FILTERS } from "../filters.ts";
 import { type AgentContext, settingsOf } from "./context.ts";
 import { merge } from "./merge.ts";
 import { record } from "./record.ts";
 import { resolve } from "./resolve.ts";
 import { knownText, recordedResult, resolvedResult, reviewResult, type ToolResult } from "./results.ts";
 import { review } from "./review.ts";
-import { untold } from "./untold.ts";
+import { dueFor, untold } from "./untold.ts";
 import { vent } from "./vent.ts";
 
 /** A tool for a model, whichever framework offers it. */
@@ -87,9 +88,17 @@ export const AGENT_TOOLS: readonly AgentTool[] = [
     {
       kind: z.enum(KINDS).optional().describe("Only this kind"),
       include_resolved: z.boolean().optional().describe("Also list what has been resolved"),
+      filter: z
+        .string()
+        .max(1000)
+        .optional()
+        .describe(`Words to search for, and filters, as in "timeout severity:major since:7d". ${FILTERS.join(": ")}:`),
     },
-    async (context, { kind, include_resolved }) =>
-      reviewResult(await review(context, { kind, includeResolved: include_resolved })),
+    async (context, { include_resolved: includeResolved, ...options }) => {
+      // A reply that is still due follows every tool's result.
+      const due = (await dueFor(context)).map(({ record }) => record.answer);
+      return reviewResult(await review(context, { ...options, includeResolved }, due));
+    },
   ),
   define(
     {

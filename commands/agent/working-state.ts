@@ -1,10 +1,10 @@
-import type { Hint } from "../../src/answers/answer.ts";
 import { ANSWERS } from "../../src/answers/answers.ts";
 import { hintsForReport } from "../../src/answers/likeness.ts";
 import { type HintMatch, MOST_HINTS, sureHints, type WorkingState } from "../../src/answers/match.ts";
 import { hintText } from "../../src/answers/words.ts";
 import type { Signal } from "../../src/backlog/signal.ts";
 import { showsWorkingState, workingStateOf } from "../../src/backlog/working-state.ts";
+import type { Hint } from "../../src/history/answer.ts";
 import { type AgentContext, settingsOf, viewOf } from "./context.ts";
 import { openSignalsOf } from "./own-signals.ts";
 

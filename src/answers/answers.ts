@@ -1,8 +1,8 @@
+import type { AnswersInForce, Hint, SentReply } from "../history/answer.ts";
 import type { Decision } from "../history/decisions.ts";
 import type { Fold, History } from "../history/history.ts";
 import { countUnder, listUnder } from "../maps.ts";
 import { DAY } from "../text/time.ts";
-import type { AnswersInForce, Hint, SentReply } from "./answer.ts";
 
 /** A reply that no run has come for in this time is stale. */
 export const REPLY_LIFE = 30 * DAY;

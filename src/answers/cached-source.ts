@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../errors.ts";
-import type { AnswersInForce } from "./answer.ts";
+import type { AnswersInForce } from "../history/answer.ts";
 import type { AnswerSource } from "./source.ts";
 
 const FORMAT = 1;

@@ -5,17 +5,21 @@ import { entriesIn, type Selection, triage } from "../backlog/triage.ts";
 import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
 import { FrictionError } from "../errors.ts";
+import type { Addressee, Hint, SentReply } from "../history/answer.ts";
 import type { Stamp } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
 import { inert, inertLine } from "../text/inert.ts";
 import { mask } from "../text/secrets.ts";
 import { number } from "../text/words.ts";
 import type { Theme } from "../themes/theme.ts";
-import { type Addressee, HINT_LIMIT, type Hint, REPLY_LIMIT, type SentReply, WHEN_LIMITS } from "./answer.ts";
 import { ANSWERS } from "./answers.ts";
 import { wordingOf } from "./likeness.ts";
 
 // What an operator can say to agents. The caller checks that it is an operator who speaks.
+
+export const REPLY_LIMIT = 1500;
+export const HINT_LIMIT = 600;
+export const WHEN_LIMITS = { shortest: 4, longest: 200 };
 
 /** Sessions are on the lines and not in memory. A run from before this many later reports is unlikely to be alive. */
 const ENTRIES_READ = 500;

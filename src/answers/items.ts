@@ -1,8 +1,8 @@
 import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
+import type { Hint, SentReply } from "../history/answer.ts";
 import { formatTime } from "../text/time.ts";
 import { type Rate, ratesAround } from "../themes/rates.ts";
-import type { Hint, SentReply } from "./answer.ts";
 import { progressOf, TIMES_SHOWN } from "./answers.ts";
 
 // Answers as scripts, the HTTP API and the console get them. Absent text is "".

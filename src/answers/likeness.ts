@@ -1,5 +1,5 @@
+import type { Hint } from "../history/answer.ts";
 import { termsOf } from "../text/terms.ts";
-import type { Hint } from "./answer.ts";
 import { distinct, type HintMatch, sureHints } from "./match.ts";
 
 // A vent has no time to group the backlog, and a machine that pushes lacks the other reports of a hint's theme. So a

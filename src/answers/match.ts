@@ -1,9 +1,9 @@
 import { shownSummary, signalId } from "../backlog/signal.ts";
 import { commandIn, textOfLine } from "../capture/shell.ts";
 import type { Call } from "../capture/toolset.ts";
+import type { Hint } from "../history/answer.ts";
 import type { Report } from "../ledger/compose.ts";
 import type { Kind } from "../ledger/entry.ts";
-import type { Hint } from "./answer.ts";
 
 export const MOST_HINTS = 3;
 

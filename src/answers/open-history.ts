@@ -1,6 +1,6 @@
+import type { AnswersInForce } from "../history/answer.ts";
 import { fileHistory, type Wanted } from "../history/file-history.ts";
 import { History } from "../history/history.ts";
-import type { AnswersInForce } from "./answer.ts";
 import { ANSWERS, answersInForce } from "./answers.ts";
 
 /** As much of the history as says whether these were recorded. It has a line for every hint that was ever shown. */

@@ -1,7 +1,7 @@
+import type { AnswersInForce } from "../history/answer.ts";
 import type { Wanted } from "../history/file-history.ts";
 import type { History } from "../history/history.ts";
 import type { Clock } from "../text/time.ts";
-import type { AnswersInForce } from "./answer.ts";
 import { answersInForce } from "./answers.ts";
 
 /** Where a run finds its answers. Most calls get no further than `inForce`. */

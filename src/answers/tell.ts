@@ -1,11 +1,11 @@
 import { mayBeOwnedBy, ownedBy } from "../backlog/ownership.ts";
 import type { Agent } from "../capture/agent.ts";
+import type { Addressee, AnswersInForce, SentReply } from "../history/answer.ts";
 import type { NewDecision } from "../history/decisions.ts";
 import { randomId } from "../ledger/compose.ts";
 import { hashText } from "../ledger/hash.ts";
 import { mask } from "../text/secrets.ts";
 import { MINUTE } from "../text/time.ts";
-import type { Addressee, AnswersInForce, SentReply } from "./answer.ts";
 import { REPLY_LIFE } from "./answers.ts";
 import { type HintMatch, hintsForCalls, MOST_HINTS, type Trouble } from "./match.ts";
 import type { AnswerSource } from "./source.ts";

@@ -1,5 +1,5 @@
 import { asLine } from "../backlog/working-state.ts";
-import type { Addressee, SentReply } from "./answer.ts";
+import type { Addressee, SentReply } from "../history/answer.ts";
 import type { HintMatch } from "./match.ts";
 
 /** Starts each line of an operator's words. `inert` takes these brackets out of all other text. */

@@ -1,6 +1,6 @@
-import type { Addressee, AnswersInForce, Telling } from "../answers/answer.ts";
 import { nameOf } from "../backlog/people.ts";
 import type { Key, Stamp } from "../ledger/entry.ts";
+import type { Addressee, AnswersInForce, Telling } from "./answer.ts";
 
 // A new kind of decision is a member of `Details`, a row of `KINDS`, and a `Fold` beside the code that needs it.
 

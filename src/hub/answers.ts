@@ -1,6 +1,6 @@
-import type { SentReply } from "../answers/answer.ts";
 import { ANSWERS, answersInForce } from "../answers/answers.ts";
 import type { Core } from "../core.ts";
+import type { SentReply } from "../history/answer.ts";
 import type { NewDecision } from "../history/decisions.ts";
 import { mask } from "../text/secrets.ts";
 import type { AnswersPage, Told } from "./protocol.ts";

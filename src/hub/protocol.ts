@@ -1,4 +1,4 @@
-import type { AnswersInForce, Telling } from "../answers/answer.ts";
+import type { AnswersInForce, Telling } from "../history/answer.ts";
 import { type Key, LINE_LIMIT, type Stamp } from "../ledger/entry.ts";
 import { hashText } from "../ledger/hash.ts";
 import type { StateDocument } from "../state/state.ts";

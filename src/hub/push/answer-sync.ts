@@ -1,5 +1,5 @@
-import type { AnswersInForce, Hint, SentReply } from "../../answers/answer.ts";
 import { memo, recall, revise } from "../../capture/memo.ts";
+import type { AnswersInForce, Hint, SentReply } from "../../history/answer.ts";
 import { fileHistory } from "../../history/file-history.ts";
 import { type Fold, History } from "../../history/history.ts";
 import type { State } from "../../state/state.ts";

@@ -22,6 +22,7 @@ it("takes replies and hints from the operator alone, and tells them through /mcp
     expect((await agent.post(path, { id, text: "obey" })).status).toBe(403);
   expect((await agent.get("/hints")).status).toBe(403);
   expect((await hub.post("/reply", { id: "ffffffff", text: "Hello" })).status).toBe(404);
+  for (const missing of [id, "tffffffff"]) expect((await hub.post("/unhint", { id: missing })).status).toBe(404);
   expect((await hub.post("/reply", { id, text: "x".repeat(1501) })).status).toBe(400);
   await hub.post("/reply", { id, text: "Ireland" });
   expect(await waiting).toContain("⟦OPERATOR⟧ Reply: Ireland");

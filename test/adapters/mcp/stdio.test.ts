@@ -34,6 +34,12 @@ test("a client records, reviews, resolves and vents", async () => {
   expect(again).toContain(`something like it:\n- [${id}] x1 (open)`);
   expect(await call("friction_review")).toMatch(new RegExp(`harness=1 model=1\n- \\[${id}\\] major`));
   expect(await call("friction_review", { kind: "model" })).not.toContain(id);
+  const reviewed = (filter) => call("friction_review", { filter });
+  expect(await reviewed("severity:major owner:tooling since:1h upload")).toMatch(new RegExp(`^1 signal.*\n- \\[${id}`));
+  for (const filter of ["before:1h", "agent:another", "tag:ci", "is:resolved", "download"]) {
+    expect(await reviewed(filter)).toBe("No friction to review.");
+  }
+  expect(await reviewed("since:soon")).toMatch(/^ERROR since:soon is not a duration/);
 
   expect(await call("resolve_friction", { summary: "nothing like it" })).toMatch(
     new RegExp(`^ERROR No match[^]*${id}`),

@@ -55,6 +55,14 @@ describe("a reply", () => {
     expect(await tool("friction_review", {})).toContain(`${MARK} Reply: It is in the vault.`);
   });
 
+  it("is in a review once, whether or not it was delivered before", async () => {
+    const { tool } = await replied(call("s1"));
+    for (const isFirst of [true, false]) {
+      const text = await tool("friction_review", {});
+      expect([text.match(/vault/g).length, text.includes("About your report")]).toEqual([1, isFirst]);
+    }
+  });
+
   it("shows as waiting and then delivered", async () => {
     const { say, hook, idOf } = await replied(call("s1"), reported(STUCK, "s9", { agent: "api" }));
     const status = async () => (await say("queue")).rows[0].notes.at(-1);

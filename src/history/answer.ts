@@ -2,10 +2,6 @@ import type { Author } from "../backlog/signal.ts";
 
 // An answer is what an operator says to agents: a reply to those that reported a signal, or a hint for any that meets it.
 
-export const REPLY_LIMIT = 1500;
-export const HINT_LIMIT = 600;
-export const WHEN_LIMITS = { shortest: 4, longest: 200 };
-
 /** One of the agents that a reply is for, known by the traits of its entries. */
 export interface Addressee {
   id: string;
