@@ -1,8 +1,12 @@
 import { grown } from "./spread.ts";
 
+const fillsItsPiece = (length: number) => (length & (length - 1)) === 0;
+const nextSize = (size: number) => Math.max(1, 2 * size);
+
 /**
  * A list of numbers for each slot, each lying in one piece of a single array. A million small arrays would take several
- * times the memory, and linked lists several times as long to read. A full list moves to a piece twice its size.
+ * times the memory, and linked lists several times as long to read. A list always has the smallest piece that
+ * fits it, of 0, 1, 2, 4… places, so it moves as it grows and shrinks, and no room is ever lost.
  */
 export class Postings {
   items = new Int32Array(0);
@@ -19,21 +23,20 @@ export class Postings {
 
   push(slot: number, item: number): void {
     const length = (this.lengths[slot] as number)++;
-    const isFull = (length & (length - 1)) === 0;
-    if (isFull) this.#move(slot, length);
+    if (fillsItsPiece(length)) this.#move(slot, length, length, nextSize(length));
     this.items[(this.starts[slot] as number) + length] = item;
   }
 
   pop(slot: number): void {
-    (this.lengths[slot] as number)--;
+    const length = --(this.lengths[slot] as number);
+    if (fillsItsPiece(length)) this.#move(slot, length, nextSize(length), length);
   }
 
   last(slot: number): number {
     return this.items[(this.starts[slot] as number) + (this.lengths[slot] as number) - 1] as number;
   }
 
-  #move(slot: number, length: number): void {
-    const size = Math.max(1, 2 * length);
+  #move(slot: number, length: number, oldSize: number, size: number): void {
     let start = this.#vacant.get(size)?.pop();
     if (start === undefined) {
       start = this.#used;
@@ -42,7 +45,7 @@ export class Postings {
     }
     const old = this.starts[slot] as number;
     for (let at = 0; at < length; at++) this.items[start + at] = this.items[old + at] as number;
-    if (length > 0 && !this.#vacant.get(length)?.push(old)) this.#vacant.set(length, [old]);
+    if (oldSize > 0 && !this.#vacant.get(oldSize)?.push(old)) this.#vacant.set(oldSize, [old]);
     this.starts[slot] = start;
   }
 }
