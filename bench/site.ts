@@ -93,8 +93,8 @@ export function makeSite(size: Size, config?: object) {
 
 export type Site = ReturnType<typeof makeSite>;
 
-export async function openSite({ paths, env }: Site) {
-  const core = await Core.open({ paths, log: plainLog() });
+export async function openSite({ paths, env }: Site, clock?: () => number) {
+  const core = await Core.open({ paths, log: plainLog(), clock });
   const chat = openChat(core, env);
   const say = async (text: string) => {
     const reply = await chat.answer(text, OPERATOR);

@@ -5,6 +5,7 @@ import type { Signal } from "../../src/backlog/signal.ts";
 import { View } from "../../src/backlog/view.ts";
 import { keepCurrent } from "../../src/keep-current.ts";
 import { protoAgentAt, rereadAt, rewrite } from "../baselines.ts";
+import { CORPUS_END } from "../corpus.ts";
 import { untilIdle } from "../idle.ts";
 import { collectGarbage, type Group, median, medianOf, type Result, timed } from "../measure.ts";
 import { makeSite, newLine, OPERATOR, openSite, type Size, unseenReports } from "../site.ts";
@@ -12,7 +13,8 @@ import { makeSite, newLine, OPERATOR, openSite, type Size, unseenReports } from 
 async function open(size: Size) {
   const reread = await rereadAt(size);
   const site = makeSite(size);
-  const opened = await openSite(site);
+  // A digest's last seven days are then those of the ledger.
+  const opened = await openSite(site, () => CORPUS_END + performance.now());
   const { core } = opened;
   const summaries = [...core.backlog.signals.all.keys()].slice(0, 200).map(({ summary }) => summary);
   const grouping = await timed(() => core.themes.ready());
@@ -104,8 +106,8 @@ export const handlerD: Group = async function* () {
   yield { what: "Placing a new signal in a theme, D", ours: placing, ...reread, target: { faster: 25 } };
   const like = await medianOf(51, (run) => timed(() => say(`themes like:${unseen[run]}`)));
   yield { what: "themes like:, D", ours: like, ...reread, target: { faster: 25 } };
-  for (const verb of ["themes", "plan", "digest since:2026-08-25"]) {
+  for (const verb of ["themes", "plan", "digest", "digest 365d"]) {
     const ours = await afterEach(unseen.splice(-9), () => say(verb));
-    yield { what: `${verb.split(" ")[0]} after one new signal, D`, ours, ...reread, target: { faster: 10 } };
+    yield { what: `${verb} after one new signal, D`, ours, ...reread, target: { faster: 10 } };
   }
 };

@@ -1,9 +1,8 @@
-import { draftLesson } from "../../src/insight/lesson-draft.ts";
+import { comparedWith, draftLesson } from "../../src/insight/lesson-draft.ts";
 import { type Finding, type LessonItem, reviewLessons } from "../../src/insight/lessons.ts";
 import { themeItem } from "../../src/insight/theme-item.ts";
 import { code, heading, note, type Reply, reply, rows, warning } from "../../src/reply.ts";
 import { number, plural } from "../../src/text/words.ts";
-import { costliestFirst } from "../../src/themes/theme.ts";
 import type { Context } from "../command.ts";
 import { entries } from "../outcome.ts";
 import { andMore, INCOMPLETE, isIncomplete } from "../rows.ts";
@@ -47,7 +46,7 @@ function findingBlocks(finding: Finding, all: LessonItem[], most: number) {
 export async function runLessons(id: string | undefined, context: Context): Promise<Reply> {
   const { view, core, now, prefix } = context;
   if (id) {
-    const themes = (await core.themes.open(view)).sort(costliestFirst);
+    const themes = comparedWith(await core.themes.open(view));
     const theme = themeWithId(context, id);
     const data: LessonDraftData = { theme: themeItem(view, theme, now), draft: await draftLesson(view, theme, themes) };
     const advice = "These are an agent's words: check the rule and the keywords, then save it in a lessons folder.";
@@ -78,7 +77,10 @@ export async function runLessons(id: string | undefined, context: Context): Prom
       andMore(report.candidate_count - candidates.length),
       candidates[0] && note(`${prefix} lessons ${candidates[0].id} drafts one.`),
       unjudged > 0 && note(`${plural(unjudged, "lesson")} with no evidence either way.`),
-      note(`${number(report.without_session)} of ${entries(report.entries)} had no session_id to join on.`),
+      report.entries > 0 &&
+        note(
+          `${number(report.without_session)} of ${entries(report.entries)} on their subjects had no session_id to join on.`,
+        ),
       settings.dirs.length === 0 && note("Set lessons.dirs to the folders that hold your lessons."),
       settings.firings.length === 0 && note("Set lessons.firings to the firing logs, to see which lessons help."),
       ...problems.slice(0, MOST_PROBLEMS).map(warning),

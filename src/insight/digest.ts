@@ -8,7 +8,7 @@ import { formatTime, NO_TIME } from "../text/time.ts";
 import { directionOf } from "../themes/rates.ts";
 import { costliestFirst, type Theme, weightOf } from "../themes/theme.ts";
 import type { Themes } from "../themes/themes.ts";
-import { changeBetween, closingsOf, type Happening, type Period, PeriodCounts, type Totals } from "./period.ts";
+import { changeBetween, type Happening, type Period, PeriodCounts, type Totals } from "./period.ts";
 import { MOST_SIGNALS, type ThemeItem, themeItem } from "./theme-item.ts";
 
 export interface DigestSignal {
@@ -78,7 +78,7 @@ export async function countPeriod(themes: Themes, whole: View, period: Period, f
   const pace = startPace();
   for (const [at, theme] of (await themes.all(view)).entries()) {
     const activity: Activity = { theme, signals: [], now: 0, before: 0 };
-    const closings = closingsOf(theme);
+    const { closings } = theme;
     for (const signal of theme.all) {
       if (passing?.has(signal.subject) === false) continue;
       if (signal.open && signal.owners.includes("operator")) counted.waiting.push(signal);

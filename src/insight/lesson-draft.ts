@@ -4,7 +4,7 @@ import type { View } from "../backlog/view.ts";
 import { countUnder } from "../maps.ts";
 import { oneLine } from "../text/clip.ts";
 import { GRAMMAR_WORDS } from "../text/filler.ts";
-import type { Theme } from "../themes/theme.ts";
+import { costliestFirst, type Theme } from "../themes/theme.ts";
 import { type Account, accountOf, frequencyOf } from "./draft.ts";
 import { fenced, safe } from "./markdown.ts";
 
@@ -35,9 +35,9 @@ function keywordsOf(theme: Theme, accounts: readonly Account[], all: readonly Th
   for (const [at, text] of [label, ...accounts.map(({ report }) => report)].entries()) {
     for (const phrase of phrasesIn(text)) if (at <= 1 || holders.has(phrase)) countUnder(holders, phrase);
   }
-  const others = all
-    .slice(0, MOST_COMPARED)
-    .flatMap((other) => (other.id === theme.id ? [] : (other.all[0]?.subject.summary.toLowerCase() ?? [])));
+  const others = all.flatMap((other) =>
+    other.id === theme.id ? [] : (other.all[0]?.subject.summary.toLowerCase() ?? []),
+  );
   const ranked = firstOf(holders, MOST_WEIGHED, ([, a], [, b]) => b - a)
     .map(([phrase, count]) => {
       const elsewhere = others.filter((summary) => summary.includes(phrase)).length;
@@ -52,6 +52,9 @@ function keywordsOf(theme: Theme, accounts: readonly Account[], all: readonly Th
   }
   return keywords.length > 0 ? keywords : [safe(label).replace(/…$/, "")];
 }
+
+/** The themes that a draft's keywords should tell its own from. */
+export const comparedWith = (themes: readonly Theme[]): Theme[] => firstOf(themes, MOST_COMPARED, costliestFirst);
 
 /** A lesson file for a person to finish. */
 export async function draftLesson(view: View, theme: Theme, all: readonly Theme[]): Promise<string> {

@@ -1,5 +1,5 @@
 import { createContext, Script } from "node:vm";
-import { codeOf } from "../errors.ts";
+import { attempt } from "../errors.ts";
 import { startPace } from "../pace.ts";
 import type { Lesson } from "./lesson-files.ts";
 
@@ -30,22 +30,30 @@ async function placesOf(pattern: RegExp, texts: readonly string[]): Promise<numb
   };
   while (at < texts.length) {
     CALL.runInContext(Object.assign(context, { work }), { timeout: STUCK_MS });
-    await pace.rest();
+    if (at < texts.length) await pace.rest();
   }
   return places;
 }
 
-/** The places of the texts that any of a lesson's patterns match. One that can't be run is named in `problems`. */
-export async function patternMatches({ path, patterns }: Lesson, texts: readonly string[], problems: string[]) {
-  const found = new Set<number>();
+/** Gives the places of the texts that any of a lesson's patterns match. One that can't be run is named in `problems`, once. */
+export function patternMatcher({ path, patterns }: Lesson, problems: string[]) {
+  const usable = new Map<string, RegExp>();
+  const skip = (pattern: string, why: string) => {
+    usable.delete(pattern);
+    problems.push(`${path}: skipped the pattern ${pattern}, since ${why}.`);
+    return [];
+  };
   for (const pattern of patterns) {
-    try {
-      for (const place of await placesOf(compile(pattern), texts)) found.add(place);
-    } catch (error) {
-      const isStuck = codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT";
-      const why = isStuck ? "it takes too long" : "it is not a regular expression that JavaScript can read";
-      problems.push(`${path}: skipped the pattern ${pattern}, since ${why}.`);
-    }
+    const compiled = attempt(() => compile(pattern));
+    if (compiled) usable.set(pattern, compiled);
+    else skip(pattern, "it is not a regular expression that JavaScript can read");
   }
-  return found;
+  return async (texts: readonly string[]): Promise<Set<number>> => {
+    const found = new Set<number>();
+    for (const [pattern, compiled] of usable) {
+      const places = await placesOf(compiled, texts).catch(() => skip(pattern, "it takes too long"));
+      for (const place of places) found.add(place);
+    }
+    return found;
+  };
 }

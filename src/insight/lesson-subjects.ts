@@ -1,21 +1,23 @@
-import type { Signal, Subject } from "../backlog/signal.ts";
+import type { Subject } from "../backlog/signal.ts";
 import type { View } from "../backlog/view.ts";
-import { pacedBatches, startPace } from "../pace.ts";
+import { batches } from "../batches.ts";
+import { startPace } from "../pace.ts";
 import { LONGEST_TEXT } from "../text/terms.ts";
 import type { Themes } from "../themes/themes.ts";
 import type { Lesson } from "./lesson-files.ts";
-import { patternMatches } from "./lesson-patterns.ts";
+import { patternMatcher } from "./lesson-patterns.ts";
 
 /** How alike a report and a lesson's own words must be. It is what finds the reports that its keywords miss. */
 const ON_SUBJECT = 0.2;
 const MOST_ALIKE = 500;
+const AT_ONCE = 1000;
 
 /** Whether lower-case text holds a keyword, in which `*` stands for any run of word characters. */
 export function keywordMatcher(keywords: readonly string[]): (lowerText: string) => boolean {
   const forms = keywords
     .map((keyword) => keyword.trim().toLowerCase().split("*").filter(Boolean))
     .filter((pieces) => pieces.length > 0);
-  return (text) => forms.some((pieces) => holdsInTurn(text, pieces));
+  return (text) => forms.some((pieces) => text.includes(pieces[0] as string) && holdsInTurn(text, pieces));
 }
 
 /** Keeps every place at which the pieces so far can end. A regular expression with many stars could take for ever. */
@@ -37,30 +39,31 @@ function holdsInTurn(text: string, pieces: string[]): boolean {
 const wordsOf = ({ title, keywords, patterns, rule }: Lesson) =>
   [title, ...keywords, ...patterns.map((pattern) => pattern.replace(/\\\w/g, " ")), rule].join(" ");
 
-/** For each lesson, those of the signals that are on its subject. */
+/** For each lesson, the signals in view that are on its subject. */
 export async function onSubjectOf(
   lessons: readonly Lesson[],
-  { themes, view, signals }: { themes: Themes; view: View; signals: readonly Signal[] },
+  themes: Themes,
+  view: View,
   problems: string[],
 ): Promise<Set<Subject>[]> {
-  const pace = startPace();
-  const texts: string[] = [];
-  for await (const batch of pacedBatches(lessons.length > 0 ? signals : [])) {
-    for (const [at, { detail }] of (await view.latest(batch)).entries()) {
-      texts.push(`${batch[at]?.subject.summary}\n${detail}`.slice(0, LONGEST_TEXT).toLowerCase());
-    }
-  }
-  const subjects: Set<Subject>[] = [];
+  const searches = [];
   for (const lesson of lessons) {
     const alike = await themes.similar(view, wordsOf(lesson), MOST_ALIKE);
     const found = new Set(alike.flatMap(({ signal, score }) => (score >= ON_SUBJECT ? signal.subject : [])));
-    const hasKeyword = keywordMatcher(lesson.keywords);
-    const matched = await patternMatches(lesson, texts, problems);
-    for (const [at, { subject }] of signals.entries()) {
-      if (matched.has(at) || hasKeyword(texts[at] as string)) found.add(subject);
-      if (at % 16 === 0 && pace.due()) await pace.rest();
-    }
-    subjects.push(found);
+    searches.push({ found, hasKeyword: keywordMatcher(lesson.keywords), matches: patternMatcher(lesson, problems) });
   }
-  return subjects;
+  const pace = startPace();
+  for (const batch of batches(lessons.length > 0 ? view.signals() : [], AT_ONCE)) {
+    const texts = (await view.latest(batch)).map(({ detail }, at) =>
+      `${batch[at]?.subject.summary}\n${detail}`.slice(0, LONGEST_TEXT).toLowerCase(),
+    );
+    for (const { found, hasKeyword, matches } of searches) {
+      const matched = await matches(texts);
+      for (const [at, { subject }] of batch.entries()) {
+        if (matched.has(at) || hasKeyword(texts[at] as string)) found.add(subject);
+      }
+      if (pace.due()) await pace.rest();
+    }
+  }
+  return searches.map(({ found }) => found);
 }

@@ -2,12 +2,13 @@ import { firstOf } from "../backlog/rank.ts";
 import type { Occurrence, Signal, Subject } from "../backlog/signal.ts";
 import type { View } from "../backlog/view.ts";
 import type { Settings } from "../config/schema.ts";
+import { groupBy, listUnder } from "../maps.ts";
 import { mapPaced, startPace } from "../pace.ts";
 import { NO_TIME } from "../text/time.ts";
 import { costliestFirst, type Theme } from "../themes/theme.ts";
 import type { Themes } from "../themes/themes.ts";
 import { readFirings } from "./firings.ts";
-import { draftLesson } from "./lesson-draft.ts";
+import { comparedWith, draftLesson } from "./lesson-draft.ts";
 import { type Lesson, readLessons } from "./lesson-files.ts";
 import { onSubjectOf } from "./lesson-subjects.ts";
 import { safe } from "./markdown.ts";
@@ -44,6 +45,7 @@ export interface LessonsReport {
   firings: number;
   /** Firings of lessons that are retired, or in none of the folders. */
   unknown_firings: number;
+  /** Entries on any lesson's subject, and those of them with no `session_id`. */
   entries: number;
   without_session: number;
   problems: string[];
@@ -76,15 +78,19 @@ async function gather(
   fired: Map<Lesson, Map<string, number>>,
 ): Promise<Evidence[]> {
   const pace = startPace();
+  const themeOf = new Map<Subject, Theme>();
+  for (const theme of subjects.some(({ size }) => size > 0) ? themes : []) {
+    for (const { subject } of theme.all) themeOf.set(subject, theme);
+    if (pace.due()) await pace.rest();
+  }
   const all: Evidence[] = [];
   for (const [at, [lesson, sessions]] of [...fired].entries()) {
     const onSubject = subjects[at] as Set<Subject>;
-    const own: Theme[] = [];
-    for (const theme of onSubject.size > 0 ? themes : []) {
-      if (2 * theme.all.filter(({ subject }) => onSubject.has(subject)).length >= theme.all.length) own.push(theme);
-      if (pace.due()) await pace.rest();
-    }
+    const own = [...groupBy(onSubject, (subject) => themeOf.get(subject))]
+      .flatMap(([theme, { length }]) => (theme && 2 * length >= theme.all.length ? theme : []))
+      .sort(costliestFirst);
     for (const theme of own) for (const { subject } of theme.all) onSubject.add(subject);
+    if (pace.due()) await pace.rest();
     all.push({
       lesson,
       signals: new Map(view.of(onSubject).map((signal) => [signal.subject, signal])),
@@ -101,16 +107,17 @@ async function gather(
   return all;
 }
 
-/** Reads every entry, since the backlog keeps no `session_id` in memory. */
-async function joinBySession(view: View, signals: Signal[], all: Evidence[]) {
+/** The backlog keeps no `session_id` in memory, so this reads the entries on any lesson's subject. */
+async function joinBySession(view: View, all: Evidence[]) {
   const bySubject = new Map<Subject, Evidence[]>();
   const entries: Occurrence[] = [];
   const pace = startPace();
-  for (const signal of signals) {
-    const concerned = all.filter((evidence) => evidence.signals.has(signal.subject));
-    bySubject.set(signal.subject, concerned);
-    for (const entry of signal.entries) entries.push(entry);
-    if (pace.due()) await pace.rest();
+  for (const evidence of all) {
+    for (const [subject, signal] of evidence.signals) {
+      if (!bySubject.has(subject)) for (const entry of signal.entries) entries.push(entry);
+      listUnder(bySubject, subject, evidence);
+      if (pace.due()) await pace.rest();
+    }
   }
   const counts = { entries: 0, without_session: 0 };
   for await (const batch of readEntries(view, entries)) {
@@ -169,11 +176,10 @@ export async function reviewLessons(
 ): Promise<LessonsReport> {
   const problems: string[] = [];
   const firings = await readFirings(settings.firings, await readLessons(settings.dirs, problems), problems);
-  const themes = (await grouped.open(view)).sort(costliestFirst);
-  const signals = view.signals();
-  const subjects = await onSubjectOf([...firings.byLesson.keys()], { themes: grouped, view, signals }, problems);
+  const themes = await grouped.open(view);
+  const subjects = await onSubjectOf([...firings.byLesson.keys()], grouped, view, problems);
   const evidence = await gather(subjects, view, themes, firings.byLesson);
-  const counts = await joinBySession(view, signals, evidence);
+  const counts = await joinBySession(view, evidence);
 
   const taught = new Set(evidence.flatMap((one) => one.themes));
   const candidates = themes.filter((theme) => (theme.count > 1 || theme.regressed) && !taught.has(theme));
@@ -182,6 +188,7 @@ export async function reviewLessons(
     MOST_CANDIDATES,
     (a, b) => teachability(b) - teachability(a) || costliestFirst(a, b),
   );
+  const others = comparedWith(themes);
   return {
     lessons: (await mapPaced(evidence, (one) => itemOf(view, one, firings.count > 0))).sort(
       (a, b) => urgencyOf(a) - urgencyOf(b) || b.followed - a.followed || b.missed - a.missed || b.fired - a.fired,
@@ -189,7 +196,7 @@ export async function reviewLessons(
     candidates: await Promise.all(
       first.map(async (theme) => ({
         theme: themeItem(view, theme, now),
-        draft: await draftLesson(view, theme, themes),
+        draft: await draftLesson(view, theme, others),
       })),
     ),
     candidate_count: candidates.length,

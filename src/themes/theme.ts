@@ -6,6 +6,7 @@ import { DAY, NO_TIME } from "../text/time.ts";
 import { labelOf, type Quote } from "./label.ts";
 
 const MAJOR_WEIGHT = 3;
+const NONE: readonly number[] = [];
 const HALF_LIFE = 21 * DAY;
 
 export interface ThemeName {
@@ -69,6 +70,7 @@ export class Theme implements ThemeName {
   readonly counted: readonly Signal[];
   #agents: { name: string; count: number }[] | undefined;
   #owners: Owner[] | undefined;
+  #closings: readonly number[] | undefined;
   #quoted: { label: string; signals: Signal[] } | undefined;
 
   /** `chosen` are those of its signals that passed a filter. */
@@ -138,6 +140,13 @@ export class Theme implements ThemeName {
     return this.all.reduce((sum, { entries }) => sum + entries.length, 0);
   }
 
+  /** The times of the resolves that left none of its entries open. A new wording after one is a regression. */
+  get closings(): readonly number[] {
+    // The lines that its last resolve was of may be gone.
+    this.#closings ??= this.resolution ? [...closingsOf(this.all), this.resolution.time] : NONE;
+    return this.#closings;
+  }
+
   /** Whether one of its signals has come back, by itself or as a new wording of what was resolved. */
   isBack(signal: Signal): boolean {
     return signal.regressed || (signal.open && signal.lastSeen > (this.resolution?.time ?? Infinity));
@@ -156,10 +165,12 @@ export class Theme implements ThemeName {
   }
 }
 
+const openSinceOf = (all: readonly Signal[]) =>
+  all.reduce((since, { open, firstSeen }) => (open ? Math.min(since, firstSeen) : since), Infinity);
+
 /** The latest resolve after which nothing older was left open. Resolving one wording of several closes nothing. */
 function closingOf(all: readonly Signal[], past: ThemePast | undefined): Resolution | undefined {
-  let openSince = Infinity;
-  for (const { open, firstSeen } of all) if (open) openSince = Math.min(openSince, firstSeen);
+  const openSince = openSinceOf(all);
   let closing: Resolution | undefined;
   const consider = (resolution: Resolution | undefined, isBack: boolean) => {
     if (!resolution || (closing && resolution.time <= closing.time)) return;
@@ -170,6 +181,21 @@ function closingOf(all: readonly Signal[], past: ThemePast | undefined): Resolut
   for (const { resolution, regressed } of all) consider(resolution, regressed);
   for (const resolution of past?.resolves ?? []) consider(resolution, false);
   return closing;
+}
+
+function closingsOf(all: readonly Signal[]): number[] {
+  // Nothing closes while an entry is open, so only those before the oldest open one matter.
+  const openSince = openSinceOf(all);
+  const entries = all
+    .flatMap((signal) => (signal.resolution ? signal.entries.filter(({ time }) => time < openSince) : []))
+    .sort((a, b) => a.time - b.time);
+  const closings: number[] = [];
+  let openUntil = NO_TIME;
+  for (const [at, { resolution }] of entries.entries()) {
+    openUntil = Math.max(openUntil, resolution?.time ?? Infinity);
+    if (openUntil !== NO_TIME && openUntil < (entries[at + 1]?.time ?? openSince)) closings.push(openUntil);
+  }
+  return closings;
 }
 
 /** A signal only gains entries, so a long one's sum is carried on from where it stopped. */

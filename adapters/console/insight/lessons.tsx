@@ -61,10 +61,12 @@ export function LessonsPage() {
                 </ul>
               </section>
             )}
-            <p class="muted">
-              {number(without_session)} of {plural(entries, "entry", "entries")} had no <code>session_id</code> to join
-              on.
-            </p>
+            {entries > 0 && (
+              <p class="muted">
+                {number(without_session)} of {plural(entries, "entry", "entries")} on the lessons' subjects had no{" "}
+                <code>session_id</code> to join on.
+              </p>
+            )}
           </div>
         )}
       </Answered>

@@ -49,7 +49,7 @@ test("lessons, firings and friction are joined by session", async () => {
     { title: "Quote YAML dates", findings: [] },
   ]);
   expect([outcome, data.candidates, data.unknown_firings]).toEqual(["done", [], 1]);
-  expect(text).toContain("1 of 4 entries had no session_id");
+  expect(text).toContain("1 of 4 entries on their subjects had no session_id");
 });
 
 test("a lesson is not blamed for friction older than itself", async () => {

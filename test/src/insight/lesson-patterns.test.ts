@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
-import { patternMatches } from "../../../src/insight/lesson-patterns.ts";
+import { patternMatcher } from "../../../src/insight/lesson-patterns.ts";
 
 const TEXTS = ["exit code 137 from the build", "retry retry", "first\nsecond", `${"a".repeat(60)}!`];
 
 async function run(...patterns) {
   const problems = [];
-  return { places: [...(await patternMatches({ path: "oom.md", patterns }, TEXTS, problems))], problems };
+  const matches = patternMatcher({ path: "oom.md", patterns }, problems);
+  await matches(TEXTS);
+  return { places: [...(await matches(TEXTS))], problems };
 }
 
 test.each([
