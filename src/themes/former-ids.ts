@@ -58,7 +58,7 @@ export class FormerIds {
   ): Promise<boolean> {
     const hasMoved = hasLostSignals || !this.#heirs;
     this.#heirs ??= await this.#load();
-    if (hasMoved) this.#findSuccessors(groupOf);
+    if (hasMoved) this.#findSuccessors(groupOf, isDecided);
     const pace = startPace();
     for (const group of groups) {
       if (group.length > 1) this.#keep((group[0] as Subject).id, group.slice(1));
@@ -85,14 +85,15 @@ export class FormerIds {
     return [...this.#successors].flatMap(([id, subject]) => (id.startsWith(digits) ? subject : []));
   }
 
-  #findSuccessors(groupOf: (subject: Subject) => Group | undefined): void {
+  #findSuccessors(groupOf: (subject: Subject) => Group | undefined, isDecided: (id: string) => boolean): void {
     for (const found of [this.#successors, this.#predecessors]) found.clear();
     for (const [id, heirs] of this.#heirs ?? []) {
       if (this.#backlog.signals.withFullId(id)) continue;
       const [most] = [...groupBy(this.#left(heirs), groupOf).values()].sort((a, b) => b.length - a.length);
-      if (!most?.[0]) continue;
-      this.#successors.set(id, most[0]);
-      listUnder(this.#predecessors, most[0], id);
+      if (most?.[0]) {
+        this.#successors.set(id, most[0]);
+        listUnder(this.#predecessors, most[0], id);
+      } else if (!isDecided(id)) this.#heirs?.delete(id);
     }
   }
 
