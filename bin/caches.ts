@@ -27,5 +27,5 @@ export function cacheCompiledCode({ state }: Paths): void {
 /** There is one index for each set of ledgers, and it takes about 600 bytes for each signal. */
 export const indexCache = ({ state }: Paths): Cache => fileCache(join(state, "cache/themes"), thisBuild(), 16);
 
-/** There is one working state for each agent. */
+/** Each agent has one working state, and an index for each of its larger ledgers. */
 export const stateCache = ({ state }: Paths): Cache => fileCache(join(state, "cache/working-state"), thisBuild(), 1000);

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dueForArchive } from "./backlog/archive.ts";
 import { ASSIGNEES } from "./backlog/assignees.ts";
 import { Backlog } from "./backlog/backlog.ts";
+import { IndexedStore } from "./backlog/indexed-store.ts";
 import { KeepingStore } from "./backlog/keeping-store.ts";
 import { LedgerSet } from "./backlog/ledger-set.ts";
 import { MajorCopies } from "./backlog/major-copies.ts";
@@ -17,7 +18,7 @@ import { messageOf } from "./errors.ts";
 import { fileHistory } from "./history/file-history.ts";
 import { History, type HistoryStore } from "./history/history.ts";
 import { RESOLVES } from "./history/resolves.ts";
-import { discoverLedgers, ledgerPatterns } from "./ledger/discover.ts";
+import { discoverLedgers, type LedgerFile, ledgerPatterns } from "./ledger/discover.ts";
 import { JsonlStore } from "./ledger/jsonl/store.ts";
 import type { Ledger, Store } from "./ledger/store.ts";
 import type { Log } from "./log.ts";
@@ -41,6 +42,8 @@ export interface CoreOptions {
   survivesBadConfig?: boolean;
   /** For a short process, which would otherwise index every report afresh to find the themes. */
   cache?: Cache;
+  /** For a prompt's hook: the ledgers that it has found may hold its agent's entries, and the cache of their indexes. */
+  indexed?: { agent: Identity; files: LedgerFile[]; cache: Cache };
   /** Takes the place of the ledger files and the state folder. */
   database?: { location: string; store: Store; state: State; history: HistoryStore };
 }
@@ -65,13 +68,16 @@ export class Core {
   readonly #muteListeners = new Set<(changed: Subject[]) => void>();
   readonly #assignListeners = new Set<(changed: Subject[]) => void>();
   readonly #database: CoreOptions["database"];
-  /** Set where only one agent's entries are wanted, which spares reading the logs of other repositories. */
-  readonly #onlyFor: Identity | undefined;
+  readonly #discover: () => LedgerFile[];
   readonly #formerIds: FormerIds;
 
-  private constructor({ paths, log, clock = Date.now, hurried, database, cache }: CoreOptions, config: LiveConfig) {
+  private constructor(
+    { paths, log, clock = Date.now, hurried, database, cache, indexed }: CoreOptions,
+    config: LiveConfig,
+  ) {
     [this.paths, this.log, this.clock, this.config, this.#database] = [paths, log, clock, config, database];
-    this.#onlyFor = hurried?.agent;
+    // Where only one agent's entries are wanted, the logs of other repositories need no reading.
+    this.#discover = () => indexed?.files ?? discoverLedgers(paths, this.settings, hurried?.agent);
     this.state = database?.state ?? fileState(paths.state);
     this.history = new History(database?.history ?? fileHistory(paths.state));
     this.backlog = new Backlog(
@@ -90,14 +96,12 @@ export class Core {
     this.onMutes(tellThemes);
     this.majorCopies = new MajorCopies(this.backlog, paths.state, log);
     const options = { log, spareFolder: paths.state, stallMs: hurried?.stallMs };
-    this.ledgerSet = new LedgerSet(
-      this.backlog,
-      (file) =>
-        database?.store ??
-        (file.log
-          ? new SourceStore(file.log, { agent: file.name, state: paths.state, clock })
-          : new KeepingStore(file, this.majorCopies, clock, options)),
-    );
+    this.ledgerSet = new LedgerSet(this.backlog, (file) => {
+      if (database) return database.store;
+      if (file.log) return new SourceStore(file.log, { agent: file.name, state: paths.state, clock });
+      if (indexed) return new IndexedStore(file, this.majorCopies, clock, options, indexed.agent, indexed.cache);
+      return new KeepingStore(file, this.majorCopies, clock, options);
+    });
     this.history.onChange(() => {
       this.#applyMutes();
       const assigned = this.backlog.setAssignees(this.history.fold(ASSIGNEES));
@@ -159,10 +163,7 @@ export class Core {
 
   findLedgers(): Promise<void> {
     if (!this.#database) {
-      const [found, patterns] = [
-        discoverLedgers(this.paths, this.settings, this.#onlyFor),
-        ledgerPatterns(this.paths, this.settings),
-      ];
+      const [found, patterns] = [this.#discover(), ledgerPatterns(this.paths, this.settings)];
       const missing = this.majorCopies.table.ledgers.filter(
         ({ pattern, location }) =>
           patterns.includes(pattern) && !existsSync(location) && !found.some((file) => file.location === location),

@@ -2,16 +2,13 @@ import type { WorkingState } from "../../src/answers/match.ts";
 import { isInRepository, ownedBy } from "../../src/backlog/ownership.ts";
 import { backlogVersion } from "../../src/backlog/version.ts";
 import type { Agent } from "../../src/capture/agent.ts";
-import type { Paths } from "../../src/config/paths.ts";
-import type { Settings } from "../../src/config/schema.ts";
-import { attempt } from "../../src/errors.ts";
-import type { Log } from "../../src/log.ts";
-import type { Cache } from "../../src/state/cache.ts";
-import type { Clock } from "../../src/text/time.ts";
+import type { StateOptions } from "./indexed-state.ts";
 
 /** A working state, and all that it rests on. */
 interface Saved {
-  version: number;
+  version: number | undefined;
+  /** The versions of the ledgers that hold nothing of the agent's. */
+  foreign: number[];
   /** When the first mute ends. */
   until?: number;
   /** The folders that decided whose some entries are, and whether each was in the agent's repository. */
@@ -19,42 +16,28 @@ interface Saved {
   state: WorkingState;
 }
 
-export interface StateOptions {
-  paths: Paths;
-  settings: Settings;
-  log: Log;
-  clock: Clock;
-  cache: Cache;
-}
-
-/** For a process that lasts one prompt. It opens a `Core` unless nothing has changed since the agent's last answer. */
+/** For a process that lasts one prompt. It reads no ledger if nothing has changed since the agent's last answer. */
 export async function cachedWorkingState(agent: Agent, options: StateOptions): Promise<WorkingState> {
-  const { paths, settings, log, clock, cache } = options;
+  const { paths, settings, clock, cache } = options;
   const key = JSON.stringify([agent.name, agent.repo, agent.isNamed, agent.ledger]);
   // This comes before the reading, so that a change during it makes the answer out of date.
-  const version = attempt(() => backlogVersion(paths, settings, agent, clock()));
+  const { whole: version, ledgers } = backlogVersion(paths, settings, agent, clock());
   const saved: Saved | undefined = JSON.parse(cache.read(key)?.toString() ?? "null");
   const isCurrent =
-    saved &&
+    saved?.version !== undefined &&
     saved.version === version &&
     clock() < (saved.until ?? Infinity) &&
     saved.folders.every(([folder, wasInside]) => isInRepository(folder, agent.repo) === wasInside);
   if (isCurrent) return saved.state;
 
-  const [{ Core }, { workingState }, { agentProblems }] = await Promise.all([
-    import("../../src/core.ts"),
-    import("./working-state.ts"),
-    import("./problems.ts"),
-  ]);
-  const core = await Core.open({ paths, log, clock, hurried: { settings, stallMs: 100, agent } });
-  const problems = agentProblems(core);
-  for (const problem of problems) log.warn(problem);
+  const { readWorkingState } = await import("./indexed-state.ts");
+  const known = new Set<number | undefined>(saved?.foreign);
+  const files = ledgers.flatMap(({ file, version }) => (known.has(version) ? [] : file));
   const folders = new Map<string, boolean>();
-  const state = workingState({ core, agent, scope: ownedBy(agent, folders) });
-  await core.close();
-  if (version !== undefined && problems.length === 0) {
-    const [until] = core.mutes.flatMap((mute) => mute.until ?? []).sort((a, b) => a - b);
-    cache.write(key, Buffer.from(JSON.stringify({ version, until, folders: [...folders], state } satisfies Saved)));
-  }
+  const { state, isWhole, until, wanted } = await readWorkingState(agent, ownedBy(agent, folders), files, options);
+  const foreign = ledgers.flatMap(({ file, version }) => (wanted.has(file.location) ? [] : (version ?? [])));
+  const next: Saved = { version: isWhole ? version : undefined, foreign, until, folders: [...folders], state };
+  if (next.version !== undefined || foreign.join() !== (saved?.foreign ?? []).join())
+    cache.write(key, Buffer.from(JSON.stringify(next)));
   return state;
 }

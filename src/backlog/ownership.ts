@@ -34,8 +34,10 @@ export function ownedBy(agent: Identity, folders = new Map<string, boolean>()): 
 }
 
 /** A quick test that is false only where `ownedBy` is. A bracket may be a mask's, and a workspace may lie in a worktree. */
-export const mayBeOwnedBy = ({ name }: Identity, { agent, workspace, isAnonymous }: Author): boolean =>
-  agent === name || isAnonymous || workspace !== "" || agent.includes("[");
+export const mayBeOwnedBy = (
+  { name }: Identity,
+  { agent, workspace, isAnonymous }: Pick<Author, "agent" | "workspace" | "isAnonymous">,
+): boolean => agent === name || isAnonymous || workspace !== "" || agent.includes("[");
 
 function recordedIn(repo: string, name: string, folders: Map<string, boolean>): (origin: Author) => boolean {
   const maskedRepo = mask(repo);

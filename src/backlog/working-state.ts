@@ -2,6 +2,7 @@ import type { FrictionSettings } from "../config/schema.ts";
 import { SUMMARY_LIMIT } from "../ledger/entry.ts";
 import { clipCodePoints, oneLine } from "../text/clip.ts";
 import { inert } from "../text/inert.ts";
+import type { Ranked } from "./rank.ts";
 import type { Signal } from "./signal.ts";
 import type { View } from "./view.ts";
 
@@ -11,23 +12,15 @@ const LONGEST_BLOCK = 10_000;
 export const showsWorkingState = (settings: FrictionSettings): boolean =>
   settings.enabled && settings.working_state && settings.working_state_limit > 0;
 
+export const isPressing = ({ severity, count }: Ranked, settings: FrictionSettings): boolean =>
+  severity === "major" || count >= settings.working_state_repeat_threshold;
+
 /** The block that puts an agent's worst open friction in front of it; "" if there is none. `under` adds to a signal's line. */
-export function workingStateOf(
-  view: View,
-  signals: Iterable<Signal>,
-  settings: FrictionSettings,
-  under: (signal: Signal, listed: readonly Signal[]) => string,
-): string {
-  const pressing: Signal[] = [];
-  for (const signal of signals) {
-    const matters = signal.severity === "major" || signal.count >= settings.working_state_repeat_threshold;
-    if (matters && signal.open && !signal.subject.muted) pressing.push(signal);
-  }
-  if (pressing.length === 0) return "";
+export function workingStateOf(view: View, listed: readonly Signal[], under: (signal: Signal) => string): string {
+  if (listed.length === 0) return "";
   let block = "OPEN FRICTION";
-  const listed = view.worst(pressing, settings.working_state_limit);
   for (const signal of listed) {
-    const line = `\n- [${signal.severity}${bucket(signal.count)}] ${asLine(signal.subject.summary)} — ${nextStep(view, signal)}${under(signal, listed)}`;
+    const line = `\n- [${signal.severity}${bucket(signal.count)}] ${asLine(signal.subject.summary)} — ${nextStep(view, signal)}${under(signal)}`;
     if (block.length + line.length > LONGEST_BLOCK) break;
     block += line;
   }

@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync, type Stats, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, FrictionError } from "../../errors.ts";
+import { attempt, codeOf, FrictionError } from "../../errors.ts";
 import { readAt, withFile } from "../../files/bytes.ts";
+import { statOf } from "../../files/version.ts";
 import { startPace } from "../../pace.ts";
 import type { Entry, Key } from "../entry.ts";
 import type { Change } from "../store.ts";
@@ -20,6 +21,8 @@ export interface FollowerOptions {
   stallMs: number;
 }
 
+type Seen = Pick<Stats, "dev" | "ino" | "size" | "mtimeMs" | "ctimeMs" | "birthtimeMs">;
+
 /** What was last reported of an entry. */
 interface Known {
   sum: number;
@@ -31,7 +34,7 @@ export class Follower {
   /** Undefined while there is no file. */
   layout: Layout | undefined;
   /** The file as it was when it was last read. */
-  file: Stats | undefined;
+  file: Seen | undefined;
   /** Entries that have left the file, but may be back when a trim has finished writing it. */
   readonly missing = new Map<Key, Known>();
   /** When they went missing, and the last entry of the file before that. */
@@ -65,6 +68,31 @@ export class Follower {
     return true;
   }
 
+  /** See `Layout.bookmark`. */
+  bookmark(keys: ReadonlySet<Key>): number[] | undefined {
+    const { file, layout, doubt } = this;
+    const rows = !doubt && this.#trust !== "none" && layout?.bookmark(keys);
+    return file && rows ? [file.dev, file.ino, file.size, file.mtimeMs].concat(rows) : undefined;
+  }
+
+  /** Before the first look, takes a bookmark's entries as known, and gives their keys. Undefined if it does not fit. */
+  resume(bookmark: Float64Array): readonly Key[] | undefined {
+    const [dev = 0, ino = 0, size = 0, mtimeMs = 0] = bookmark;
+    const stats = statOf(this.#path);
+    const seen = { dev, ino, size, mtimeMs, ctimeMs: 0, birthtimeMs: 0 };
+    if (!stats?.isFile() || !mayHaveGrown(seen, stats)) return undefined;
+    const fd = attempt(() => openSync(this.#path, "r"));
+    if (fd === undefined) return undefined;
+    try {
+      this.layout = Layout.resume(fd, bookmark.subarray(4));
+    } finally {
+      closeSync(fd);
+    }
+    if (!this.layout) return undefined;
+    [this.file, this.#trust, this.#nextPosition] = [seen, "as-appended", this.layout.positions.findLast(Boolean) ?? 0];
+    return this.layout.keys;
+  }
+
   /** Makes the next look read everything, for when the file proved to differ from the layout. */
   distrust(): void {
     this.#trust = "none";
@@ -91,9 +119,7 @@ export class Follower {
     const [seen, layout, stats] = [this.file, this.layout, await statsAfterAppend(fd, this.file)];
     const isSettled = Date.now() - stats.ctimeMs > CLOCK_TICK_MS;
     const isInPlace = seen?.ino === stats.ino && seen.dev === stats.dev;
-    const mayHaveGrown =
-      isInPlace && (stats.size === seen.size ? stats.mtimeMs === seen.mtimeMs : stats.size > seen.size);
-    if (layout && this.#trust !== "none" && mayHaveGrown && layout.isStartOf(fd)) {
+    if (layout && this.#trust !== "none" && mayHaveGrown(seen, stats) && layout.isStartOf(fd)) {
       // An append costs only its own bytes. If a resolve has just begun, what we have read is still good.
       const hasRedo = this.#options.watchForRedo();
       if (hasRedo()) return false;
@@ -171,7 +197,7 @@ export class Follower {
 }
 
 /** A write sets the time before the size. Caught in between, an append would pass for an edit and cost a whole reading. */
-async function statsAfterAppend(fd: number, seen: Stats | undefined): Promise<Stats> {
+async function statsAfterAppend(fd: number, seen: Seen | undefined): Promise<Stats> {
   for (let tries = 0; ; tries++) {
     const stats = fstatSync(fd);
     if (tries === 5 || seen?.size !== stats.size || seen.mtimeMs === stats.mtimeMs) return stats;
@@ -184,7 +210,12 @@ function knownIn(layout: Layout | undefined, key: Key): Known | undefined {
   return row === undefined ? undefined : ({ sum: layout?.sums[row], position: layout?.positions[row] } as Known);
 }
 
-function isUnchanged(seen: Stats | undefined, now: Stats): boolean {
+const mayHaveGrown = (seen: Seen | undefined, now: Stats): boolean =>
+  seen?.ino === now.ino &&
+  seen.dev === now.dev &&
+  (now.size === seen.size ? now.mtimeMs === seen.mtimeMs : now.size > seen.size);
+
+function isUnchanged(seen: Seen | undefined, now: Stats): boolean {
   return (
     seen?.size === now.size && seen.ino === now.ino && seen.mtimeMs === now.mtimeMs && seen.ctimeMs === now.ctimeMs
   );

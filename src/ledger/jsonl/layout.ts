@@ -54,6 +54,49 @@ export class Layout {
     return readAt(fd, 0, head.length).equals(head) && readAt(fd, this.end - tail.length, tail.length).equals(tail);
   }
 
+  /**
+   * How far the file has been read and where these entries stand, in numbers alone, from which another process can read on.
+   * The last row is always among them, since a trim is known to have ended by that.
+   */
+  bookmark(keys: ReadonlySet<Key>): number[] | undefined {
+    if (this.#unterminated) return undefined;
+    const numbers = [this.end, this.line, this.#anchorSum];
+    this.keys.forEach((key, row) => {
+      if (!keys.has(key) && row < this.keys.length - 1) return;
+      for (const column of this.#columns) numbers.push(column[row] as number);
+    });
+    return numbers;
+  }
+
+  /** The layout of a bookmark's entries, if the file still begins and ends, up to the bookmark, as it did. */
+  static resume(fd: number, bookmark: Float64Array): Layout | undefined {
+    const layout = new Layout();
+    [layout.end, layout.line] = [bookmark[0] as number, bookmark[1] as number];
+    layout.#readAnchors(fd);
+    if (layout.#anchorSum !== bookmark[2]) return undefined;
+    const columns = layout.#columns;
+    for (let at = 3, row = 0; at < bookmark.length; row++) {
+      const key = bookmark[at] as Key;
+      if (layout.rows.get(key) === undefined) layout.rows.set(key, row);
+      for (let column = 0; column < columns.length; column++) columns[column]?.push(bookmark[at++] as number);
+    }
+    return layout;
+  }
+
+  get #columns(): number[][] {
+    return [this.keys, this.offsets, this.lengths, this.sums, this.positions];
+  }
+
+  get #anchorSum(): number {
+    const bytes = Buffer.concat([this.#head, this.#tail]);
+    return hashBytes(viewOf(bytes), 0, bytes.length);
+  }
+
+  #readAnchors(fd: number): void {
+    const length = Math.min(this.end, ANCHOR_BYTES);
+    [this.#head, this.#tail] = [readAt(fd, 0, length), readAt(fd, this.end - length, length)];
+  }
+
   /** Follows a change that we made ourselves to these rows, which must be in order, so that nothing is read again. */
   move(fd: number, changes: readonly { row: number; length: number; sum: number; growth: number }[]): void {
     let shift = 0;
@@ -64,8 +107,7 @@ export class Layout {
       for (let later = row + 1; later <= last; later++) (this.offsets[later] as number) += shift;
     });
     this.end += shift;
-    const length = Math.min(this.end, ANCHOR_BYTES);
-    [this.#head, this.#tail] = [readAt(fd, 0, length), readAt(fd, this.end - length, length)];
+    this.#readAnchors(fd);
   }
 
   /** Reads the next chunk. Says `diverged`, having taken nothing from it, if the file is not the one read so far. */

@@ -154,6 +154,14 @@ export class JsonlStore implements Store {
     for (let awaited: unknown; awaited !== this.#afterwards; await awaited) awaited = this.#afterwards;
   }
 
+  protected bookmark(keys: ReadonlySet<Key>): number[] | undefined {
+    return this.#error ? undefined : this.#follower.bookmark(keys);
+  }
+
+  protected resume(bookmark: Float64Array): readonly Key[] | undefined {
+    return this.#follower.resume(bookmark);
+  }
+
   get #looksUnfinished(): boolean {
     const { layout, file } = this.#follower;
     return layout?.isTorn === true || file?.size === 0;

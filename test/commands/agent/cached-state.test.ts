@@ -152,14 +152,70 @@ test("a second prompt reads no ledger, and the cache holds only the agent's own 
   open.mockRestore();
 });
 
-test("nothing is kept from a ledger that was only just written, or one that can't be read", async () => {
+test("a ledger that was only just written, or one that can't be read, is read again", async () => {
   const { home, agents, cached, time, log } = rig({ ahead: -HOUR });
-  home.append(major("docker refuses", { agent: "kit" }));
+  home.append(major("docker refuses", { agent: "ann" }));
   await cached(agents[2]);
+  const open = vi.spyOn(Core, "open");
+  await cached(agents[2]);
+  expect(open.mock.calls[0][0].indexed.files.map(({ location }) => location)).toContain(home.ledger);
+  open.mockRestore();
   time.ahead = HOUR;
   mkdirSync(home.path("agents/ann/friction.jsonl"), { recursive: true });
   await cached(agents[2]);
   await cached(agents[2]);
   expect(log.lines.filter((text) => text.includes("can't be read"))).toHaveLength(2);
-  expect(readdirSync(home.dir)).not.toContain("cache");
+});
+
+test("after a new entry, only that line and those that may be listed are parsed, and no line's text is cached", async () => {
+  const { home, agents, cached } = rig();
+  const minors = (agent) => Array.from({ length: 200 }, (_, at) => line(`${agent} met wall ${at}`, { agent }));
+  put(home.path("agents/ann/friction.jsonl"), minors("ann").join(""));
+  home.append(major("password=correcthorse fails", { agent: "kit" }), ...minors("kit"), ...minors("bo"));
+  home.append(line("kit met wall 7", { agent: "kit" }));
+  await cached(agents[2]);
+  home.append(line("kit met wall 7", { agent: "kit" }));
+  const parse = vi.spyOn(JSON, "parse");
+  const { block } = await cached(agents[2]);
+  const parsed = parse.mock.calls.filter(([text]) => text.includes('"summary"'));
+  parse.mockRestore();
+  expect(block).toContain("[minor x3] kit met wall 7");
+  expect(parsed).toHaveLength(5);
+  const cache = readdirSync(home.path("cache")).map((name) => readFileSync(home.path("cache", name), "latin1"));
+  expect(cache.join()).not.toMatch(/correcthorse|bo met/);
+});
+
+test("through appends, trims, resolves and decisions, a large ledger's index gives what a fresh reading does", async () => {
+  const summaryOf = (at) => (at % 3 ? `wall ${at}` : `gate ${at % 4} timed out after ${at}s`);
+  const entry = fc.record({ at: fc.nat(40), agent: fc.constantFrom("kit", "ann"), isMajor: fc.nat(30) });
+  const lineOf = ({ at, agent, isMajor }) => (isMajor === 7 ? major : line)(summaryOf(at), { agent });
+  const step = fc.oneof(
+    { arbitrary: fc.tuple(fc.constant("append"), fc.array(entry, { minLength: 1, maxLength: 5 })), weight: 4 },
+    {
+      arbitrary: fc.tuple(fc.constantFrom("trim", "copy", "resolve", "mute", "merge", "split"), fc.nat(40)),
+      weight: 5,
+    },
+  );
+  const first = fc.array(entry, { minLength: 400, maxLength: 400 });
+  const property = fc.asyncProperty(first, fc.array(step, { minLength: 10 }), async (entries, steps) => {
+    const { home, agents, cached, withCore, say, configure } = rig();
+    configure({ working_state_limit: 6 });
+    for (const [change, given] of [["append", entries], ...steps]) {
+      const id = (offset) => idOfReport({ summary: summaryOf((given + offset) % 41) });
+      if (change === "append") home.append(...given.map(lineOf));
+      else if (change === "trim")
+        put(
+          home.ledger,
+          readFileSync(home.ledger, "utf8")
+            .split("\n")
+            .slice(given + 1)
+            .join("\n"),
+        );
+      else if (change === "copy") await withCore((core) => core.majorCopies.keep()());
+      else await say(`${change} ${id(0)} ${change === "merge" ? id(3) : ""}`);
+      const state = await cached(agents[2]);
+      expect(state).toEqual(await withCore((core) => workingState({ core, agent: agents[2] })));
+    }
+  });
+  await fc.assert(property, { seed: 19, numRuns: 6, endOnFailure: true });
 });
