@@ -13,7 +13,7 @@ import { mask } from "../text/secrets.ts";
 import { number } from "../text/words.ts";
 import type { Theme } from "../themes/theme.ts";
 import { ANSWERS } from "./answers.ts";
-import { wordingOf } from "./likeness.ts";
+import { patternWordingOf, wordingOf } from "./likeness.ts";
 
 // What an operator can say to agents. The caller checks that it is an operator who speaks.
 
@@ -105,6 +105,8 @@ export async function setHint(
   const members = [...new Set([named, ...theme.signals, ...theme.all].map(({ subject }) => subject))];
   // Captured summaries share their template's words, so their likeness says nothing.
   const written = members.filter((subject) => core.backlog.signals.all.get(subject)?.sources.includes("agent"));
+  const { splits } = core.merges.decided;
+  const patterns = members.flatMap(({ id, summary }) => (splits.has(id) ? [] : (patternWordingOf(summary) ?? [])));
   const [id] = await core.history.record([
     {
       type: "hint",
@@ -113,7 +115,10 @@ export async function setHint(
       signals: members.slice(0, MOST_SIGNALS).map(({ id }) => id),
       text,
       when,
-      wordings: written.slice(0, MOST_WORDINGS).map(({ summary }) => wordingOf(summary)),
+      wordings: [
+        ...written.slice(0, MOST_WORDINGS).map(({ summary }) => wordingOf(summary)),
+        ...[...new Set(patterns)].slice(0, MOST_WORDINGS),
+      ],
       replaces: hintsOn(core, theme).map(({ id }) => id),
       apart: splitFrom(
         core,

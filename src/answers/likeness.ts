@@ -1,5 +1,7 @@
 import type { Hint } from "../history/answer.ts";
+import { hashText } from "../ledger/hash.ts";
 import { termsOf } from "../text/terms.ts";
+import { patternOf } from "../themes/pattern.ts";
 import { distinct, type HintMatch, sureHints } from "./match.ts";
 
 // A vent has no time to group the backlog, and a machine that pushes lacks the other reports of a hint's theme. So a
@@ -15,6 +17,12 @@ export function wordingOf(summary: string): string {
   return [...new Set(stems)].slice(0, MOST_WORDS).join(" ");
 }
 
+/** The wording that all summaries share which merge with this one by themselves, if there can be any. */
+export function patternWordingOf(summary: string): string | undefined {
+  const pattern = patternOf(summary);
+  return pattern && `=${hashText(pattern).toString(36)}`;
+}
+
 function likeness(words: ReadonlySet<string>, wording: string): number {
   const others = wording.split(" ");
   const shared = others.filter((word) => words.has(word)).length;
@@ -27,12 +35,16 @@ export function hintsForReport(
   { signals, summary, detail = "" }: { signals: readonly string[]; summary: string; detail?: string },
 ): HintMatch[] {
   const words = new Set(wordingOf(summary).split(" "));
-  const scored = hints
-    .filter(({ apart }) => !apart?.some((id) => signals.includes(id)))
-    .map((hint) => ({ hint, score: Math.max(...hint.wordings.map((wording) => likeness(words, wording))) }));
+  const pattern = patternWordingOf(summary);
+  const notApart = hints.filter(({ apart }) => !apart?.some((id) => signals.includes(id)));
+  const scored = notApart.map((hint) => ({
+    hint,
+    score: Math.max(...hint.wordings.map((wording) => likeness(words, wording))),
+  }));
   const best = scored.filter(({ score }) => score >= STRONG).sort((a, b) => b.score - a.score)[0];
   return distinct([
     ...sureHints(hints, signals, [summary, detail]),
+    ...notApart.flatMap((hint) => (pattern && hint.wordings.includes(pattern) ? { hint, isSure: true } : [])),
     ...(best ? [{ hint: best.hint, isSure: false }] : []),
   ]);
 }

@@ -45,7 +45,7 @@ export interface SentReply extends Written {
 /** It holds nothing that an agent wrote, so it can go to any agent on any machine. Its first signal is the one named. */
 export interface Hint extends Written {
   when?: string;
-  /** The hashed words of some of its theme's summaries. */
+  /** The hashed words, and the hashed patterns, of some of its theme's summaries. */
   wordings: string[];
   /** Signals that an operator has split from its theme. */
   apart?: string[];

@@ -29,6 +29,13 @@ describe("a hint", () => {
     );
   });
 
+  it("reaches a summary that merges with its signal by itself, though that signal is another agent's", async () => {
+    const { tool, say, idOf } = await withLines(reported("timed out after 30s", "s0", { agent: "api" }));
+    await say(`hint ${idOf("timed out")} Set PGPORT=0.`);
+    expect(await tool("vent", { message: "timed out after 45s" })).toContain(`\n${HINT}`);
+    expect(await tool("vent", { message: "timed out again" }, "s2")).not.toContain(MARK);
+  });
+
   it("comes when a call fails with its when: text, in the command or the error", async () => {
     const { hook } = await hinted('Set PGPORT=0. when:"address "already" in use"');
     const clash = failure("npm test", 'Exit code 1\nError: Address  "already" in use');
