@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import type { Hub } from "../../src/hub/hub.ts";
 import { MOST_TOLD, OPERATOR, PUSH_BODY_LIMIT, type PushedLine } from "../../src/hub/protocol.ts";
+import { splitLines } from "../../src/ledger/jsonl/line.ts";
 import { action, added, answersPage, changed, greeting, keys, logPage, missing, told } from "../push/shapes.ts";
 import type { App } from "./app.ts";
 import type { Bearer } from "./auth.ts";
@@ -50,12 +51,13 @@ function addLines(app: App, hub: () => Hub): void {
   const schema = { ...described("Add a machine's entries", added), body, consumes: ["text/plain"] };
   app.post("/push/entries", { config, schema, bodyLimit: PUSH_BODY_LIMIT }, async ({ bearer, body }) => {
     if (!Buffer.isBuffer(body) || !isUtf8(body)) throw new Refusal(400, "The body must be lines of UTF-8.");
-    const lines = body.toString().match(/[^\n]*\n|[^\n]+/g) ?? [];
-    return { added: await hub().add(machineOf(bearer), lines.map(pushedLine)) };
+    return { added: await hub().add(machineOf(bearer), splitLines(body).map(pushedLine)) };
   });
 }
 
-function pushedLine(line: string): PushedLine {
+/** Each line is decoded by itself, since one wide character would make a string of them all twice the size. */
+function pushedLine(bytes: Buffer): PushedLine {
+  const line = bytes.toString();
   const tab = line.indexOf("\t");
   return { id: tab < 0 ? line : line.slice(0, tab), text: line.slice(tab + 1).trim() };
 }

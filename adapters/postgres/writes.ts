@@ -14,12 +14,12 @@ const NUMBERED = `head AS (
     FROM head, unnest($1::bigint[], $2::int[], $3::int[]) WITH ORDINALITY AS sent (key, start, length, place)
   )`;
 
-/** The lines travel as one run of bytes, since the driver would send an array of them as hex. */
+/** The driver would send an array of lines as hex, and escape each number of an array. */
 function valuesOf(keys: readonly Key[], lines: readonly Buffer[]): unknown[] {
   const lengths = lines.map(({ length }) => length);
   const starts = [1];
   for (const length of lengths.slice(0, -1)) starts.push((starts.at(-1) as number) + length);
-  return [keys, starts, lengths, Buffer.concat(lines)];
+  return [...[keys, starts, lengths].map((numbers) => `{${numbers.join()}}`), Buffer.concat(lines)];
 }
 
 // This is one statement, so that the lock is never held while the database waits for us.

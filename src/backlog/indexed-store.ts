@@ -23,8 +23,8 @@ export interface Indexed {
 }
 
 const COLUMNS = 5;
-/** So few lines are read as quickly as an index is saved. */
-const FEWEST_SAVED = 150;
+/** Fewer lines, with fewer new signals to mask, are read as quickly as an index is saved. */
+const FEWEST_SAVED = { lines: 150, signals: 10 };
 
 /** The hash that a signal shares with those that merge with it by themselves. */
 export const patternHash = ({ kind, summary }: Pick<Entry, "kind" | "summary">): number =>
@@ -83,7 +83,8 @@ export class IndexedStore extends KeepingStore {
   }
 
   save(): void {
-    const bookmark = this.#linesRead >= FEWEST_SAVED && this.bookmark(this.#saved);
+    const isWorthIt = this.#linesRead >= FEWEST_SAVED.lines || this.#hashes.size >= FEWEST_SAVED.signals;
+    const bookmark = isWorthIt && this.bookmark(this.#saved);
     if (!bookmark) return;
     const numbers = new Float64Array(1 + COLUMNS * this.#open.size + bookmark.length);
     let at = 0;
