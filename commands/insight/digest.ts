@@ -69,7 +69,7 @@ export async function runDigest(
   const period = { from: Math.floor(from), to: Math.floor(to) };
   if (!(from < to)) throw new UsageError("A digest's period must start before it ends.");
   const counted = await countPeriod(core.themes, view, period, filter);
-  if (which === undefined) return digestReply(digestOf(counted, period), period, filters, isIncomplete(context));
+  if (which === undefined) return digestReply(await digestOf(counted, period), period, filters, isIncomplete(context));
   return countedReply(counted, which, listing(period, filters, which), page, context);
 }
 
@@ -174,7 +174,7 @@ function digestReply(digest: Digest, period: Period, filters: string, isPartial:
 }
 
 export async function digestPost(core: Core, period: Period): Promise<Pick<Post, "message" | "preview">> {
-  const digest = digestOf(await countPeriod(core.themes, new View(core.backlog), period), period);
+  const digest = await digestOf(await countPeriod(core.themes, new View(core.backlog), period), period);
   const problems = core.problems();
   const { outcome, blocks } = digestReply(
     digest,

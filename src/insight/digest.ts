@@ -1,9 +1,9 @@
 import { type Filter, filterSignals, narrowed } from "../backlog/filter.ts";
-import { firstOf } from "../backlog/rank.ts";
+import { firstOf, type Order } from "../backlog/rank.ts";
 import type { Signal } from "../backlog/signal.ts";
 import type { View } from "../backlog/view.ts";
 import type { Severity } from "../ledger/entry.ts";
-import { startPace } from "../pace.ts";
+import { pacedBatches, startPace } from "../pace.ts";
 import { formatTime, NO_TIME } from "../text/time.ts";
 import { directionOf } from "../themes/rates.ts";
 import { costliestFirst, type Theme, weightOf } from "../themes/theme.ts";
@@ -96,10 +96,23 @@ export async function countPeriod(themes: Themes, whole: View, period: Period, f
   return counted;
 }
 
-/** A mute asks not to be told, and a digest is posted where alerts are, so muted signals are counted but not listed. */
-const unmuted = (signals: Signal[]) => signals.filter(({ subject }) => !subject.muted);
+/** The first few of those that are wanted. There may be very many, so it lets the event loop turn. */
+async function listed<T>(items: readonly T[], isWanted: (item: T) => boolean, order: Order<T>): Promise<T[]> {
+  let first: T[] = [];
+  for await (const batch of pacedBatches(items)) {
+    first = firstOf(first.concat(batch.filter(isWanted)), MOST_LISTED, order);
+  }
+  return first;
+}
 
-export function digestOf({ view, latest, earlier, active, waiting }: Counted, period: Period): Digest {
+/** A mute asks not to be told, and a digest is posted where alerts are, so muted signals are counted but not listed. */
+const isUnmuted = ({ subject }: Signal) => !subject.muted;
+
+const isOpen = ({ theme }: Activity) => theme.open;
+const isWorse = ({ theme, now, before }: Activity) =>
+  theme.open && now >= FEWEST_WORSE && directionOf(now, before) === "rising";
+
+export async function digestOf({ view, latest, earlier, active, waiting }: Counted, period: Period): Promise<Digest> {
   const describe = (signal: Signal): DigestSignal => ({
     id: view.shortId(signal),
     summary: signal.subject.summary,
@@ -107,36 +120,31 @@ export function digestOf({ view, latest, earlier, active, waiting }: Counted, pe
     count: signal.count,
     first_seen: formatTime(signal.firstSeen),
   });
-  const top = (some: Activity[], score: (activity: Activity) => number): DigestTheme[] =>
-    firstOf(some, MOST_LISTED, (a, b) => score(b) - score(a) || costliestFirst(a.theme, b.theme)).map(
-      ({ theme, signals, now, before }) => ({
+  const top = async (isWanted: (activity: Activity) => boolean, score: (activity: Activity) => number) =>
+    (await listed(active, isWanted, (a, b) => score(b) - score(a) || costliestFirst(a.theme, b.theme))).map(
+      ({ theme, signals, now, before }): DigestTheme => ({
         ...themeItem(view, theme, period.to, signals),
         in_period: now,
         in_previous: before,
       }),
     );
-  const open = active.filter(({ theme }) => theme.open);
-  const rising = open.filter(({ now, before }) => now >= FEWEST_WORSE && directionOf(now, before) === "rising");
-  const worst = (happening: Happening) => view.worst(unmuted(latest.signals[happening]), MOST_LISTED).map(describe);
+  const worst = async (happening: Happening) =>
+    (await listed(latest.signals[happening], isUnmuted, view.order())).map(describe);
   const ids = (happening: Happening) =>
     latest.signals[happening].slice(0, MOST_SIGNALS).map((one) => view.shortId(one));
   const [totals, previous] = [latest.totals(), earlier.totals()];
-  const oldest = firstOf(
-    unmuted(waiting),
-    MOST_LISTED,
-    (a, b) => a.firstSeen - b.firstSeen || view.order("recent")(b, a),
-  );
+  const oldest = await listed(waiting, isUnmuted, (a, b) => a.firstSeen - b.firstSeen || view.order("recent")(b, a));
   return {
     from: formatTime(Math.max(NO_TIME, period.from)),
     to: formatTime(period.to),
     totals,
     previous,
     change: changeBetween(previous, totals),
-    worse: top(rising, ({ theme, now, before }) => (now - before) * weightOf(theme)),
-    themes: top(open, ({ now }) => now),
-    new: worst("new"),
-    regressed: worst("regressed"),
-    resolved: worst("resolved"),
+    worse: await top(isWorse, ({ theme, now, before }) => (now - before) * weightOf(theme)),
+    themes: await top(isOpen, ({ now }) => now),
+    new: await worst("new"),
+    regressed: await worst("regressed"),
+    resolved: await worst("resolved"),
     signal_ids: { new: ids("new"), regressed: ids("regressed"), resolved: ids("resolved") },
     queue: { waiting: waiting.length, oldest: oldest.map(describe) },
   };

@@ -166,7 +166,8 @@ function itemOf(view: View, evidence: Evidence, hasLogs: boolean): LessonItem {
 const urgencyOf = ({ findings: [first] }: LessonItem) => (first ? FINDINGS.indexOf(first) : FINDINGS.length);
 
 /** A lesson can mend what the agent itself did wrong. */
-const teachability = ({ owners, kind }: Theme) => Number(owners.includes("self")) + Number(kind === "model");
+const teachability = ({ counted, kind }: Theme) =>
+  Number(counted.some(({ owners }) => owners.includes("self"))) + Number(kind === "model");
 
 export async function reviewLessons(
   grouped: Themes,
@@ -184,9 +185,9 @@ export async function reviewLessons(
   const taught = new Set(evidence.flatMap((one) => one.themes));
   const candidates = themes.filter((theme) => (theme.count > 1 || theme.regressed) && !taught.has(theme));
   const first = firstOf(
-    candidates,
+    await mapPaced(candidates, (theme) => ({ theme, worth: teachability(theme) })),
     MOST_CANDIDATES,
-    (a, b) => teachability(b) - teachability(a) || costliestFirst(a, b),
+    (a, b) => b.worth - a.worth || costliestFirst(a.theme, b.theme),
   );
   const others = comparedWith(themes);
   return {
@@ -194,7 +195,7 @@ export async function reviewLessons(
       (a, b) => urgencyOf(a) - urgencyOf(b) || b.followed - a.followed || b.missed - a.missed || b.fired - a.fired,
     ),
     candidates: await Promise.all(
-      first.map(async (theme) => ({
+      first.map(async ({ theme }) => ({
         theme: themeItem(view, theme, now),
         draft: await draftLesson(view, theme, others),
       })),

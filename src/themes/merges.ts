@@ -3,15 +3,17 @@ import type { Signal, Subject } from "../backlog/signal.ts";
 import { compareAge, signalOf } from "../backlog/tally.ts";
 import { View } from "../backlog/view.ts";
 import type { History } from "../history/history.ts";
+import { signalHash } from "../ledger/identity.ts";
 import { DECIDED, type Decided } from "./decided.ts";
 import { Leaders } from "./leaders.ts";
 import { patternOf } from "./pattern.ts";
 
 const WORST = 10;
 
-function keyOf({ kind, summary }: Subject): string | undefined {
+/** A hash, since most patterns belong to one signal and are as long as its summary. */
+function keyOf({ kind, summary }: Subject): number | undefined {
   const pattern = patternOf(summary);
-  return pattern && `${kind} ${pattern}`;
+  return pattern === undefined ? undefined : signalHash(kind, pattern);
 }
 
 /** What merges and decisions say of where a signal belongs. */
@@ -33,7 +35,7 @@ export class Merges {
   readonly #backlog: Backlog;
   readonly #history: History;
   readonly #whole: View;
-  #byPattern: Map<string, Set<Subject>> | undefined;
+  #byPattern: Map<number, Set<Subject>> | undefined;
   /** Most changes only add an entry to a signal, whose pattern need not be found again. */
   readonly #filed = new WeakSet<Subject>();
   /** The sets of two or more. */
@@ -159,7 +161,7 @@ export class Merges {
   }
 
   /** Notes a signal that has come or gone. */
-  #file(subject: Subject, byPattern: Map<string, Set<Subject>>): void {
+  #file(subject: Subject, byPattern: Map<number, Set<Subject>>): void {
     const { merged, splits } = this.decided;
     const isThere = this.#backlog.signals.all.has(subject);
     const set = this.#sets.get(subject);
@@ -212,7 +214,7 @@ export class Merges {
     const followed = new Set<unknown>([undefined]);
     for (const subject of found) {
       const named = merged.get(subject.id);
-      const alike = splits.has(subject.id) ? undefined : this.#byPattern?.get(keyOf(subject) ?? "");
+      const alike = splits.has(subject.id) ? undefined : this.#byPattern?.get(keyOf(subject) ?? Number.NaN);
       if (!followed.has(named)) for (const other of this.#subjects([...(named ?? [])])) found.add(other);
       if (!followed.has(alike)) for (const other of alike ?? []) if (!splits.has(other.id)) found.add(other);
       followed.add(named).add(alike);

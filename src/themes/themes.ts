@@ -4,8 +4,8 @@ import type { Signal, Subject } from "../backlog/signal.ts";
 import { View } from "../backlog/view.ts";
 import type { History } from "../history/history.ts";
 import type { Log } from "../log.ts";
-import { groupBy } from "../maps.ts";
-import { startPace } from "../pace.ts";
+import { listUnder } from "../maps.ts";
+import { pacedBatches, startPace } from "../pace.ts";
 import type { Cache } from "../state/cache.ts";
 import type { FormerIds } from "./former-ids.ts";
 import { Leaders } from "./leaders.ts";
@@ -69,10 +69,13 @@ export class Themes extends Upkeep {
     await this.ready();
     const pace = startPace();
     const themes: Theme[] = [];
-    const parts = chosen || !view.isWhole ? this.#byGroup(chosen ?? view.signals()) : undefined;
-    for (const group of [...(parts?.keys() ?? this.groups)]) {
+    const parts = new Map<Group | undefined, Subject[]>();
+    for await (const batch of pacedBatches(chosen ?? (view.isWhole ? [] : view.signals()))) {
+      for (const { subject } of batch) listUnder(parts, this.groupOf(subject), subject);
+    }
+    for (const group of [...(chosen || !view.isWhole ? parts.keys() : this.groups)]) {
       const theme = group && this.#themeOf(view, group);
-      const part = chosen && new Set(parts?.get(group)?.map(({ subject }) => subject));
+      const part = chosen && new Set(parts.get(group));
       const counted = part && theme?.all.filter(({ subject }) => part.has(subject));
       if (theme && counted?.length !== 0) themes.push(counted ? new Theme(theme, theme.all, counted) : theme);
       if (themes.length % 64 === 0 && pace.due()) await pace.rest();
@@ -97,7 +100,7 @@ export class Themes extends Upkeep {
   recurring(view: View): Theme[] {
     if (view.isWhole && !this.isBusy) this.#lastRecurring = this.#hottest.get();
     if (view.isWhole) return this.#lastRecurring;
-    const groups = [...this.#byGroup(view.signals()).keys()];
+    const groups = [...new Set(view.signals().map(({ subject }) => this.groupOf(subject)))];
     const themes = groups.flatMap((group) => (group && this.#themeOf(view, group)) ?? []);
     return themes.filter(recurs).sort(hottestFirst).slice(0, HOTTEST);
   }
@@ -133,10 +136,6 @@ export class Themes extends Upkeep {
       this.#themeOf(this.whole, group);
       if (pace.due()) await pace.rest();
     }
-  }
-
-  #byGroup(signals: readonly Signal[]): Map<Group | undefined, Signal[]> {
-    return groupBy(signals, ({ subject }) => this.groupOf(subject));
   }
 
   #themeOf(view: View, group: Group): Theme | undefined {
