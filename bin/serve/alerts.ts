@@ -11,7 +11,6 @@ import { databases } from "../open-core.ts";
 import { integrationOf } from "./destinations.ts";
 import { sendWhenElected } from "./elected-sender.ts";
 import type { Part, Server } from "./server.ts";
-import { whileHeld } from "./while-held.ts";
 
 /** Whoever holds the state folder sends the alerts, or among replicas, whoever holds the database's lock. */
 export const startAlerts: Part = async (server) => {
@@ -41,11 +40,7 @@ async function sendAlone({ core, fail }: Server, options: SenderOptions): Promis
     writeRecords: (...args) => (isHeld() ? core.state.writeRecords(...args) : Promise.reject(lost)),
   };
   try {
-    const sender = await Sender.start(core, {
-      ...options,
-      state,
-      integrationOf: (to) => whileHeld(isHeld, options.integrationOf(to)),
-    });
+    const sender = await Sender.start(core, { ...options, state, isHeld });
     const watch = setInterval(() => isHeld() || fail(lost), SECOND / 4).unref();
     return () => {
       clearInterval(watch);

@@ -6,7 +6,6 @@ import { Sender, type SenderOptions } from "../../src/alerts/sender.ts";
 import type { Core } from "../../src/core.ts";
 import { FrictionError, messageOf } from "../../src/errors.ts";
 import { SECOND } from "../../src/text/time.ts";
-import { whileHeld } from "./while-held.ts";
 
 const TRY_EVERY = SECOND / 2;
 
@@ -34,8 +33,7 @@ export async function sendWhenElected(core: Core, database: Database, options: S
     await core.catchUp();
     const { error } = core.own.store.health();
     if (error) throw new FrictionError(error);
-    const integrationOf: SenderOptions["integrationOf"] = (to) => whileHeld(lock.isAlive, options.integrationOf(to));
-    const sender = await Sender.start(core, { ...options, integrationOf, state: lock.state });
+    const sender = await Sender.start(core, { ...options, state: lock.state, isHeld: lock.isAlive });
     core.log.info("This replica sends the alerts.");
     problem = undefined;
     onTried();

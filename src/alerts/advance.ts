@@ -1,3 +1,4 @@
+import { NO_TIME } from "../text/time.ts";
 import type { Due } from "./decide.ts";
 import { type AlertRecord, type Content, type News, needsHuman, type Posted, type PostReason } from "./record.ts";
 
@@ -12,17 +13,20 @@ export interface Heard {
   total: number;
   /** The newest of them, if it is major and routed here. */
   content?: Content;
+  /** The oldest such, if that is another. */
+  first?: Content;
 }
 
 /** `isLive` says that the record's post, if any, still stands for open entries. */
 export function afterHearing(old: AlertRecord | undefined, heard: Heard, isLive: boolean): AlertRecord {
-  const { at, entries, total, content } = heard;
+  const { at, entries, total, content, first = content } = heard;
   // The signal's own count falls when a trim takes its minor entries, and would hide the repeat.
   const grown = (count = 0) => Math.max(total, count + entries);
   const post = old?.post && isLive ? { ...old.post, tally: grown(old.post.tally) } : old?.post;
   let news = old?.news && { ...old.news, count: grown(old.news.count) };
   if (content && !(news && needsHuman(news) && !needsHuman(content))) {
-    news = { ...content, count: news?.count ?? grown(), heardAt: at, attempt: news?.attempt };
+    const raisedBy = news ? news.raisedBy : keyIfDated(first as Content);
+    news = { ...content, count: news?.count ?? grown(), heardAt: at, raisedBy, attempt: news?.attempt };
   }
   return { news, post, replaced: old?.replaced, covered: content ? undefined : old?.covered, touchedAt: at };
 }
@@ -38,7 +42,7 @@ export const livePost = ({ post }: AlertRecord): Posted | undefined => (post?.st
 
 /** The post that a record's news makes. */
 export function newPost(record: AlertRecord, reason: PostReason, now: number): Posted {
-  const { heardAt, attempt, ...content } = record.news as News;
+  const { heardAt, raisedBy, attempt, ...content } = record.news as News;
   const { tally = 0, storms } = livePost(record) ?? {};
   const count = Math.max(content.count, tally);
   const counts = { count, tally: count, repliedAt: count, countedAt: 0, edits: 0 };
@@ -73,5 +77,9 @@ export function afterEditing(record: AlertRecord, edited: Posted, counted: News 
 }
 
 function newsBesides({ news }: AlertRecord, sent: News): News | undefined {
-  return !news || news.entry.key === sent.entry.key ? undefined : { ...news, attempt: undefined };
+  return !news || news.entry.key === sent.entry.key
+    ? undefined
+    : { ...news, raisedBy: keyIfDated(news), attempt: undefined };
 }
+
+const keyIfDated = ({ time, entry }: Content) => (time === NO_TIME ? undefined : entry.key);

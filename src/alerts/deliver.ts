@@ -24,8 +24,6 @@ import type { AlertStore } from "./store.ts";
 import { joined, oldestFirst, STORM_EDIT_EVERY, STORMS_KEPT, updateStorms } from "./storms.ts";
 import { themeNote } from "./theme-note.ts";
 
-/** A state that has stalled must not silence alerts, so a post waits no longer than this to be stored. */
-const SAVE_WITHIN = 2 * SECOND;
 /** Placing one signal takes far less, but a server that has only just started has all of them to group. */
 const THEME_WITHIN = SECOND / 5;
 
@@ -77,7 +75,7 @@ export class Deliverer {
 
   async #postFolded(notifier: Notifier, tasks: Task[], storm: Storm | undefined): Promise<Delivery> {
     const news = newsOf(tasks[0] as Task);
-    const fold = news.attempt?.fold ?? this.#keyOf(tasks[0] as Task, "storm");
+    const fold = news.attempt?.fold ?? this.#keyOf(tasks[0] as Task, `storm of ${tasks.length}`);
     const key = news.attempt?.key ?? storm?.key ?? fold;
     const posts = await mapPaced(tasks, ({ record, due }) => {
       const post = newPost(record, due.why as PostReason, this.#core.clock());
@@ -97,7 +95,7 @@ export class Deliverer {
       this.storms.set(key, { ...first, ...shown, ...joined(shown, posts), fold, grewAt: now });
       for (const old of oldestFirst(this.storms).slice(0, -STORMS_KEPT)) this.storms.delete(old.key);
       // The storm is stored ahead of its many records, so that a crash among them does not post it again.
-      await within(SAVE_WITHIN, this.#store.save());
+      await this.#store.saveBeforeSending();
     }
     this.#count(quotaOf(news), tasks.length);
     const named = this.storms.get(key)?.worst.map(({ id }) => id);
@@ -119,8 +117,8 @@ export class Deliverer {
 
   async #postSurge(notifier: Notifier, surge: Surge): Promise<Delivery> {
     const key = this.#key("surge", surge.entry.key);
-    await within(SAVE_WITHIN, this.#store.save());
-    const delivery = await notifier.post(this.#to.channel, { ...surgeMessage(surge, this.#wording()), key });
+    const message = { ...surgeMessage(surge, this.#wording()), key };
+    const delivery = await this.#onceSaved(() => notifier.post(this.#to.channel, message));
     if (delivery.status !== "delivered") return delivery;
     this.#store.surges(this.#to.id).delete(surge.id);
     this.#count("surges", 1);
@@ -164,8 +162,7 @@ export class Deliverer {
   async #reply(notifier: Notifier, task: Task, milestone: number): Promise<Delivery> {
     const post = task.record.post as Posted;
     const message = { ...milestoneMessage(post, milestone, this.#wording()), key: this.#key(post.postId, milestone) };
-    await within(SAVE_WITHIN, this.#store.save());
-    const delivery = await notifier.post(this.#to.channel, message);
+    const delivery = await this.#onceSaved(() => notifier.post(this.#to.channel, message));
     if (delivery.status === "gone") this.#changePost(task, { postId: undefined, isDeleted: true });
     if (delivery.status !== "delivered") return delivery;
     this.#changePost(task, { repliedAt: post.tally });
@@ -179,13 +176,16 @@ export class Deliverer {
       this.#change(task, (record) => ({ ...record, news: record.news && { ...record.news, attempt } }));
     const fresh = tasks.filter((task) => !newsOf(task).attempt);
     await mapPaced(fresh, (task) => mark(task, { ...form, count: newsOf(task).count }));
-    await within(SAVE_WITHIN, this.#store.save());
-    const delivery = await send();
+    const delivery = await this.#onceSaved(send);
     // A storm's edit that met a rate limit did not happen, and its alerts may go sooner in a new post.
     const isLimited = delivery.status === "retry" && delivery.afterMs !== undefined && this.storms.has(form.key);
     const unsent = delivery.status === "gone" ? tasks : delivery.status === "refused" || isLimited ? fresh : [];
     for (const task of unsent) mark(task, undefined);
     return delivery;
+  }
+
+  async #onceSaved(send: () => Promise<Delivery>): Promise<Delivery> {
+    return (await this.#store.saveBeforeSending()) ? send() : { status: "retry", error: "the server is stopping" };
   }
 
   #change({ id }: Task, change: (record: AlertRecord) => AlertRecord): void {
@@ -203,8 +203,10 @@ export class Deliverer {
     this.recent[quota] = [...this.recent[quota], ...times].slice(-FLOOD_POSTS);
   }
 
+  /** Where it can, it depends on the ledger alone, so a post that could not be stored has the same key after a restart. */
   #keyOf(task: Task, form: string): string {
-    return this.#key(form, task.id, newsOf(task).entry.key, newsOf(task).heardAt);
+    const { raisedBy, entry, heardAt } = newsOf(task);
+    return this.#key(form, task.id, raisedBy ?? `${entry.key} ${heardAt}`);
   }
 
   #key(...parts: (string | number | undefined)[]): string {

@@ -82,7 +82,7 @@ export function dispatch(core: Core, arrived: Arrived[], dedup: Dedup, { queues,
       const own = group.filter(({ only }) => only?.includes(destination) ?? true);
       const contents = own.flatMap((one) => routed.get(one)?.get(destination) ?? []);
       const content = contents.findLast(needsHuman) ?? contents.at(-1);
-      queue.hear(subject.id, { at, entries: own.length, total, content });
+      queue.hear(subject.id, { at, entries: own.length, total, content, first: contents[0] });
     }
   }
   // These are stored after the alerts, so a crash between the two can't lose one.

@@ -72,7 +72,9 @@ export function plan(tasks: readonly Task[], traffic: Traffic, now: number): Pla
       }
       return { send: "folded", tasks: posts.filter((other) => newsOf(other).attempt?.fold === attempt.fold), storm };
     }
-    const room = roomAt(quotaOf(news));
+    // Posts that are slow never use up their quota, so many that have waited through five are folded all the same.
+    const fifthLast = traffic.recent[quotaOf(news)].at(-FLOOD_POSTS) ?? -Infinity;
+    const room = posts.length > FLOOD_POSTS && news.heardAt <= fifthLast ? Infinity : fifthLast + FLOOD_WINDOW;
     if (attempt || room <= now) return { send: "one", task };
 
     const storm = storms.findLast((one) => one.group === group);

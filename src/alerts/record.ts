@@ -52,6 +52,8 @@ export interface Content extends Traits {
 
 export interface News extends Content {
   heardAt: number;
+  /** The first of its entries. Absent where that may raise another alert: it has no date, or has had one before. */
+  raisedBy?: Key;
   /** Set once a post may have reached the platform, so that it is only ever repeated in the same form. */
   attempt?: Attempt;
 }

@@ -16,8 +16,9 @@ import { migrateAlerts } from "./migrate.ts";
 import type { Integration } from "./notifier.ts";
 import { DestinationQueue } from "./queue.ts";
 import { allDestinations, type Destination, router, TERMINAL, type Traits } from "./routing.ts";
-import { AlertStore } from "./store.ts";
+import { AlertStore, type IsHeld } from "./store.ts";
 import { Surges } from "./surges.ts";
+import { whileHeld } from "./while-held.ts";
 
 /** How long `stop` waits for requests under way. */
 const GRACE = 3 * SECOND;
@@ -28,6 +29,7 @@ export interface SenderOptions {
   hasTerminal: boolean;
   /** Where the records are kept, if not in the core's state. */
   state?: State;
+  isHeld?: IsHeld;
 }
 
 /**
@@ -58,10 +60,13 @@ export class Sender {
   }
 
   /** Settles once what is history and what was missed are on record. It does not wait for any delivery. */
-  static async start(core: Core, { state = core.state, ...options }: SenderOptions): Promise<Sender> {
-    const store = await AlertStore.open(state, core.log);
+  static async start(
+    core: Core,
+    { state = core.state, isHeld = () => true, ...options }: SenderOptions,
+  ): Promise<Sender> {
+    const store = await AlertStore.open(state, core.log, isHeld);
     await migrateAlerts(core, state, store);
-    const sender = new Sender(core, { ...options, state }, store);
+    const sender = new Sender(core, { ...options, state, isHeld }, store);
     sender.#storedHealth = await state.read(HEALTH).catch(async (error) => {
       if (!(error instanceof DamagedState)) throw error;
       return state.remove(HEALTH.name).then(() => []);
@@ -197,7 +202,7 @@ export class Sender {
       const earlier = this.#storedHealth.find(({ id }) => id === to.id);
       const queue = this.#queues.get(to.id) ?? new DestinationQueue(this.#core, this.#store, to, earlier);
       this.#queues.set(to.id, queue);
-      queue.connect(this.#options.integrationOf(to));
+      queue.connect(whileHeld(this.#options.isHeld, this.#options.integrationOf(to)));
     }
     for (const id of this.#store.destinations) if (!destinations.some((to) => to.id === id)) this.#remove(id);
     for (const queue of this.#queues.values()) queue.reviewAll();

@@ -4,12 +4,18 @@ import type { Log } from "../log.ts";
 import type { State, StateTable } from "../state/state.ts";
 import { SECOND } from "../text/time.ts";
 import { plural } from "../text/words.ts";
+import { within } from "../within.ts";
 import { type AlertRecord, isStored, type Seen, type Storm, type Surge, type Surging } from "./record.ts";
 
 /** All that alerts remember is one table, so that one write stores an alert together with the entry that raised it. */
 export const ALERTS: StateTable<unknown> = { name: "alerts", version: 1, hasShape: isStored };
 
 const MOST_IN_ONE_WRITE = 2000;
+/** A busy disk can take seconds over a write. One that takes this long has stalled, and must not silence alerts. */
+const STALLED_AFTER = 15 * SECOND;
+
+/** Whether this process is still the one that sends. */
+export type IsHeld = () => boolean | Promise<boolean>;
 
 /** A map whose changes are stored. Its values must be replaced, never changed in place. */
 export class Section<T> extends Map<string, T> {
@@ -37,16 +43,18 @@ export class AlertStore {
   readonly #inTurn = createQueue();
   readonly #state: State;
   readonly #log: Log;
+  readonly #isHeld: IsHeld;
+  #writingSince: number | undefined;
   #nextSave: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  private constructor(state: State, log: Log) {
-    [this.#state, this.#log] = [state, log];
+  private constructor(state: State, log: Log, isHeld: IsHeld) {
+    [this.#state, this.#log, this.#isHeld] = [state, log, isHeld];
   }
 
-  static async open(state: State, log: Log): Promise<AlertStore> {
-    const store = new AlertStore(state, log);
+  static async open(state: State, log: Log, isHeld: IsHeld = () => true): Promise<AlertStore> {
+    const store = new AlertStore(state, log, isHeld);
     const { records, damaged } = await state.readRecords({ ...ALERTS });
     for (const [path, value] of records) {
       const space = path.indexOf(" ");
@@ -80,6 +88,14 @@ export class AlertStore {
     return this.#nextSave;
   }
 
+  /** `save`, unless the state has stalled. False if the store closed meanwhile, and could not record a request. */
+  async saveBeforeSending(): Promise<boolean> {
+    const saved = this.save().then(() => true);
+    const left = () => STALLED_AFTER - (performance.now() - (this.#writingSince ?? performance.now()));
+    while (left() > 0 && !(await within(left(), saved)));
+    return !this.#isClosed;
+  }
+
   /** After this nothing is written, so another process may take over. */
   async close({ isSaving }: { isSaving: boolean }): Promise<void> {
     const saving = isSaving && this.save();
@@ -104,16 +120,19 @@ export class AlertStore {
     try {
       // Even an empty write has a use: it drops the damaged records.
       do {
+        this.#writingSince = performance.now();
         await this.#state.writeRecords(ALERTS, changes.slice(0, MOST_IN_ONE_WRITE));
         changes.splice(0, MOST_IN_ONE_WRITE);
       } while (changes.length > 0);
       this.problem = undefined;
     } catch (error) {
       const problem = `${messageOf(error).replace(/\.$/, "")}. Alerts still go out, but a restart may repeat them.`;
-      if (problem !== this.problem) this.#log.error(problem);
+      // A server that has lost its lock sends nothing more, and says so itself.
+      if (problem !== this.problem && (await this.#isHeld())) this.#log.error(problem);
       this.problem = problem;
       this.#unsaved = new Map([...changes, ...this.#unsaved]);
       this.#timer ??= setTimeout(() => this.save(), SECOND).unref();
     }
+    this.#writingSince = undefined;
   }
 }

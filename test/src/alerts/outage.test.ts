@@ -1,8 +1,9 @@
-import { expect, test } from "vitest";
-import { MINUTE } from "../../../src/text/time.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { ALERTS, AlertStore } from "../../../src/alerts/store.ts";
+import { MINUTE, SECOND } from "../../../src/text/time.ts";
 import { put } from "../../support/home.ts";
 import { friction } from "../../support/process.ts";
-import { major, makeRig } from "./rig.ts";
+import { major, makeRig, many } from "./rig.ts";
 
 const REFUSED = { status: "refused", error: "not_in_channel", fix: "Invite the app." };
 const DOWN = { status: "retry", error: "HTTP 500" };
@@ -113,4 +114,61 @@ test("alerts go out while the state can't be written, and that is said once", as
   await expect.poll(() => rig.say("")).not.toContain("the disk is full");
   await rig.whileDown();
   expect(rig.posts).toHaveLength(2);
+});
+
+/** Holds up every write of the state until the function that it returns is called. */
+function holdWrites({ core: { state } }) {
+  const { writeRecords } = state;
+  let release;
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  vi.spyOn(state, "writeRecords").mockImplementation((...args) => held.then(() => writeRecords(...args)));
+  onTestFinished(release);
+  return release;
+}
+
+test("an alert waits for a slow save, and is not sent by a server that was stopped meanwhile", async () => {
+  const rig = await makeRig().start();
+  const release = holdWrites(rig);
+  rig.home.append(major("a"));
+  await rig.look();
+  // Stopping waits three seconds for the request under way, and then for the save.
+  const close = vi.spyOn(AlertStore.prototype, "close");
+  onTestFinished(() => close.mockRestore());
+  const stopping = rig.stop();
+  await expect.poll(() => close.mock.calls.length).toBe(1);
+  release();
+  await stopping;
+  expect(rig.attempts).toEqual([]);
+  await rig.whileDown();
+  expect(rig.summaries()).toEqual(["a"]);
+});
+
+test("a state that has stalled holds up no alert", async () => {
+  const rig = await makeRig().start();
+  holdWrites(rig);
+  rig.home.append(major("done", { resolved_at: rig.now() }));
+  await rig.look();
+  await expect.poll(() => rig.core.state.writeRecords.mock.calls.some(([table]) => table === ALERTS)).toBe(true);
+  const now = performance.now.bind(performance);
+  const later = vi.spyOn(performance, "now").mockImplementation(() => now() + MINUTE);
+  onTestFinished(() => later.mockRestore());
+  await rig.add(major("a"), major("b"));
+  expect(rig.summaries()).toEqual(["a", "b"]);
+});
+
+test("a post that was never stored has the same key after a restart, whatever came since", async () => {
+  const rig = await makeRig().start();
+  rig.core.state.writeRecords = () => Promise.reject(new Error("the disk is full"));
+  await rig.add(major("a"), major("a"));
+  await rig.whileDown(() => rig.home.append(major("a")));
+  expect(rig.attempts).toEqual([rig.attempts[0], rig.attempts[0]]);
+});
+
+test("a burst is folded even where posts are too slow to fill their ten seconds", async () => {
+  const rig = await makeRig().start();
+  rig.fault = () => rig.pass(3 * SECOND);
+  await rig.add(...many(50, (index) => major(`burst ${index}`)));
+  expect(rig.posts.map(({ data }) => data.count)).toEqual([1, 1, 1, 1, 1, 45]);
 });

@@ -292,6 +292,7 @@ test("a server that was paused for 62 s while a second started stops, and no ale
   home.append(major("after it"));
   expect(await first.exited).toBe(1);
   expect(first.stderr).toContain("This server lost its lock");
+  expect(first.stderr).not.toContain("still go out");
   expect(first.stdout).not.toContain("Major friction");
   await expect.poll(() => hook.requests.length).toBe(2);
   await second.stop();
