@@ -56,7 +56,11 @@ export class Deliverer {
   edited(task: Task, post: Posted): void {
     const counted = task.due.why === "repeated" ? task.record.news : undefined;
     this.#change(task, (record) => afterEditing(record, post, counted));
-    if (this.canEdit) updateStorms(this.storms, task.record.post as Posted, post);
+    this.showInStorms(task.record.post as Posted, post);
+  }
+
+  showInStorms(before: Posted, after: Posted): void {
+    if (this.canEdit) updateStorms(this.storms, before, after);
   }
 
   async #post(notifier: Notifier, task: Task, reason: PostReason): Promise<Delivery> {

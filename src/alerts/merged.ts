@@ -8,12 +8,13 @@ import { contentStatus } from "./status.ts";
 // each of the others notes its latest major as covered by that one. A major that nothing covers any more is news again.
 
 type Records = Map<string, AlertRecord>;
+type OnRetired = (before: Posted, after: Posted) => void;
 
 /**
  * Leaves one live alert among the records of a set, with the counts added. A set can be one signal, as after a split.
  * Call it only while no request is under way, since an answer is written into the record that it was sent from.
  */
-export function shareAlert(core: Core, records: Records, set: readonly Subject[]): void {
+export function shareAlert(core: Core, records: Records, set: readonly Subject[], onRetired: OnRetired): void {
   const ids = set.flatMap(({ id }) => (records.has(id) ? id : []));
   const recordOf = (id: string) => records.get(id) as AlertRecord;
   const isOpen = (content: Content | undefined) =>
@@ -43,12 +44,13 @@ export function shareAlert(core: Core, records: Records, set: readonly Subject[]
     if (id === keeper) continue;
     const [record, kept] = [recordOf(id), recordOf(keeper)];
     const [post, news] = [isLive(id) ? record.post : undefined, hasNews(id) ? record.news : undefined];
-    // A post that may have arrived is seen through first, and one in a storm has no message of its own to retire.
-    if (news?.attempt || (post && (record.replaced || (!post.postId && !post.isDeleted)))) continue;
+    // A post that may have arrived is seen through first, and so is the edit of one that was replaced.
+    if (news?.attempt || (post && record.replaced)) continue;
     const keptPost = isLive(keeper) ? kept.post : undefined;
     const keptCall = hasNews(keeper) && needsHuman(kept.news as Content);
     if (news && needsHuman(news) && !keptCall && kept.news?.attempt) continue;
     records.set(id, coveredBy(keeper, record, post));
+    if (post) onRetired(post, { ...post, mergedInto: keeper });
     if (!news || !keptPost || keptCall || kept.news?.attempt || isMuted(keeper)) continue;
     if (!reasonToPost(news, keptPost, core.settings.alerts)) continue;
     // The next post is about this entry, so its record takes over the one that it will replace.

@@ -5,7 +5,7 @@ import { clip } from "../text/clip.ts";
 import { formatTime, showTime } from "../text/time.ts";
 import { number, plural } from "../text/words.ts";
 import type { Post } from "./notifier.ts";
-import { type Content, needsHuman, type Posted, type Storm, type Surge, type ThemeNote } from "./record.ts";
+import { type Content, needsHuman, type Posted, type StormFigures, type Surge, type ThemeNote } from "./record.ts";
 
 export interface Wording {
   settings: Settings;
@@ -142,18 +142,26 @@ export function milestoneMessage(post: Posted, milestone: number, wording: Wordi
   };
 }
 
-export function stormMessage(storm: Pick<Storm, "count" | "resolved" | "worst">, wording: Wording): Message {
-  const { count, resolved, worst } = storm;
+export function stormMessage({ count, resolved, merged = 0, worst }: StormFigures, wording: Wording): Message {
   const first = worst[0] as Content;
   const isCall = needsHuman(first);
-  const isOver = resolved >= count;
-  const counted = isCall ? `${plural(count, "more call")} for a human` : plural(count, "more major signal");
-  const title = isOver ? `✅ Resolved: ${counted}` : `${isCall ? "🙋" : "🚨"} ${counted}`;
+  const own = count - merged;
+  const isOver = resolved >= own;
+  const shown = own || count;
+  const counted = isCall ? `${plural(shown, "more call")} for a human` : plural(shown, "more major signal");
+  const mark = own === 0 ? "🔗 Merged:" : isOver ? "✅ Resolved:" : isCall ? "🙋" : "🚨";
+  const title = `${mark} ${counted}`;
   const named = worst.map((post) => {
     const row = rowOf(post, wording);
     const by = post.resolution?.by;
-    const notes = post.state === "resolved" ? [...row.notes, by ? `resolved by ${by}` : "resolved"] : row.notes;
-    return { ...row, notes, action: { label: "Details", command: `show ${post.id}` } };
+    const end = post.mergedInto
+      ? `merged with ${wording.shortId(post.mergedInto)}`
+      : post.state === "resolved" && (by ? `resolved by ${by}` : "resolved");
+    return {
+      ...row,
+      notes: end ? [...row.notes, end] : row.notes,
+      action: { label: "Details", command: `show ${post.id}` },
+    };
   });
   const all = isCall ? { label: "Queue", command: "queue" } : { label: "List majors", command: "list severity:major" };
   const blocks = [
@@ -161,6 +169,7 @@ export function stormMessage(storm: Pick<Storm, "count" | "resolved" | "worst">,
     rows(named),
     count > worst.length && note(`Too many at once to post one by one; these are the worst ${worst.length}.`),
     resolved > 0 && !isOver && note(`${number(resolved)} of them resolved so far.`),
+    merged > 0 && own > 0 && note(`Not counted: ${plural(merged, "signal")} merged into other alerts.`),
     actions(all, ...consoleLink(wording)),
   ];
   const data = { count, needs_human: isCall, worst: worst.map((content) => dataOf(content, wording)) };

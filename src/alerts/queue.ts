@@ -153,7 +153,7 @@ export class DestinationQueue {
       const set = merges.setByOperatorsOf(subject);
       const { covered, post, news } = this.records.get(id) ?? {};
       if (set.length === 1 && !covered && !post?.signals && !news?.signals) continue;
-      shareAlert(this.#core, this.records, set);
+      shareAlert(this.#core, this.records, set, (before, after) => this.#deliverer.showInStorms(before, after));
       for (const member of set) {
         done.add(member);
         this.#next(member.id);

@@ -137,8 +137,12 @@ export interface Storm {
   fold: string;
   count: number;
   resolved: number;
+  /** How many of `count` a merge has retired. They are no longer among the `resolved`. */
+  merged?: number;
   worst: Posted[];
 }
+
+export type StormFigures = Pick<Storm, "count" | "resolved" | "merged" | "worst">;
 
 export const needsHuman = ({ owner }: Traits): boolean => owner === "operator";
 

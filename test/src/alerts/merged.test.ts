@@ -89,6 +89,33 @@ describe("a merged set", () => {
     ]);
   });
 
+  test("retires the alerts that a storm had folded, and the storm ends with those that are left", async () => {
+    const rig = await start();
+    await rig.add(...many(9, (index) => major(`storm ${index} end`)));
+    const [storm, id] = [rig.posts[5], (index) => idOf(rig, `storm ${index} end`)];
+    await later(rig, () => rig.say(`merge ${id(0)} ${id(5)}`));
+    await later(rig, () => rig.say(`merge ${id(6)} ${id(7)}`));
+    expect(live(rig)[0]).toEqual(["storm 0 end", 2]);
+    expect(storm.text).toMatch(/🚨 2 more major signals.*2 merged signals.*2 signals merged into other alerts/s);
+    expect(storm.text).toContain(`merged with ${id(0).slice(0, 8)}`);
+    await later(rig, () => rig.home.append(major("storm 5 end")));
+    expect([rig.posts.length, live(rig)[0]]).toEqual([6, ["storm 0 end", 3]]);
+
+    await rig.whileDown();
+    await later(rig, () => rig.say(`resolve ${id(6)} ${id(8)}`));
+    expect(storm.text).toContain("✅ Resolved: 2 more major signals");
+    await later(rig, () => rig.say(`split ${id(5)}`));
+    expect(live(rig).at(-1)).toEqual(["storm 5 end", 2]);
+  });
+
+  test("that takes in a whole storm leaves its message saying so", async () => {
+    const rig = await start();
+    await rig.add(...many(13, (index) => major(`storm ${index} end`)));
+    await later(rig, () => rig.say(`merge ${many(13, (index) => idOf(rig, `storm ${index} end`)).join(" ")}`));
+    expect(live(rig).map(([, count]) => count)).toEqual([13]);
+    expect(rig.posts[5].text).toContain("🔗 Merged: 8 more major signals");
+  });
+
   test("of an agent's making silences nothing", async () => {
     const rig = await start({}, [line(DNS)]);
     await rig.add(major(DISK));
