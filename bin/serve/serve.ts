@@ -69,6 +69,8 @@ export async function serve(
     if (failure) throw failure;
   } finally {
     for (const stop of stops) await stop();
+    // All is stored by now, and grouping a large backlog would outlast the patience of a service manager.
+    setTimeout(() => process.exit(), 100).unref();
   }
   return EXIT.done;
 }

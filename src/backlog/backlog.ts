@@ -85,7 +85,10 @@ export class Backlog {
 
   /** All the entries of a ledger, or of every ledger, in no order. */
   occurrences(ledger?: Ledger): Occurrence[] {
-    return ledger ? (this.#followed.get(ledger)?.values() ?? []) : this.ledgers.flatMap((one) => this.occurrences(one));
+    const all: Occurrence[] = [];
+    for (const one of ledger ? [ledger] : this.ledgers)
+      this.#followed.get(one)?.forEach((entry) => void all.push(entry));
+    return all;
   }
 
   /** Settles an order's ties, so that it is total: the signal with the later line comes first. */

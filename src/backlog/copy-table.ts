@@ -4,6 +4,7 @@ import { readAt } from "../files/bytes.ts";
 import { statOf, versionOf } from "../files/version.ts";
 import type { LedgerFile } from "../ledger/discover.ts";
 import type { Key } from "../ledger/entry.ts";
+import { KeyMap } from "../ledger/key-map.ts";
 import { fileRecords, tablePath } from "../state/file-records.ts";
 import { decodeRecord, type RecordChange, type StateTable } from "../state/state.ts";
 
@@ -29,12 +30,14 @@ interface Place {
   length: number;
 }
 
+export type Keys = Pick<KeyMap<unknown>, "size" | "has" | "forEach">;
+
 const READ_BYTES = 256 * 1024;
 /** This much of a line's start holds its key, so it tells whether the file is still the one that was read. */
 const ANCHOR_BYTES = 64;
 const NAME = new RegExp(`^\\{"version":${COPIES.version},"key":"([^"]*)"`);
 const NO_LINE = { start: 0, end: 0, anchor: Buffer.alloc(0), inode: 0 };
-const NO_COPIES = new Map<Key, never>();
+const NO_COPIES = new KeyMap<never>();
 
 const nameOf = (location: string, key: Key) => `${key} ${location}`;
 
@@ -44,7 +47,7 @@ export class CopyTable {
   hasNews = false;
   readonly #path: string;
   readonly #records: ReturnType<typeof fileRecords>;
-  readonly #byLedger = new Map<string, { ledger: LedgerFile; copies: Map<Key, Copy | Place> }>();
+  readonly #byLedger = new Map<string, { ledger: LedgerFile; copies: KeyMap<Copy | Place> }>();
   /** What this process has changed and not yet read back. Until it is stored, a reading must not undo it. */
   readonly #ours = new Map<string, { change: RecordChange<Copy>; isStored: boolean }>();
   #version = "";
@@ -59,7 +62,7 @@ export class CopyTable {
     return [...this.#byLedger.values()].flatMap(({ ledger, copies }) => (copies.size > 0 ? ledger : []));
   }
 
-  keysOf(location: string): ReadonlyMap<Key, unknown> {
+  keysOf(location: string): Keys {
     return this.#byLedger.get(location)?.copies ?? NO_COPIES;
   }
 
@@ -75,8 +78,8 @@ export class CopyTable {
     if (keys.some(isOnDisk)) {
       this.#readOn((fd) => {
         for (const key of keys.filter(isOnDisk)) {
-          const { offset, length } = this.keysOf(location).get(key) as Place;
-          const stored = decodeRecord(COPIES, readAt(fd, offset, length).toString(), this.#path);
+          const place = this.#byLedger.get(location)?.copies.get(key) as Place;
+          const stored = decodeRecord(COPIES, readAt(fd, place.offset, place.length).toString(), this.#path);
           this.#apply([nameOf(location, key), stored?.[1] ?? null]);
         }
       });
@@ -111,11 +114,12 @@ export class CopyTable {
 
   #apply([name, copy]: RecordChange<Copy>, place?: Place): void {
     if (!copy) return void this.#copiesFor(name)?.delete(Number.parseInt(name, 10));
-    const copies = (this.#copiesFor(name) ?? new Map<Key, Copy | Place>()).set(copy.key, place ?? copy);
+    const copies = this.#copiesFor(name) ?? new KeyMap<Copy | Place>();
+    copies.set(copy.key, place ?? copy);
     this.#byLedger.set(copy.ledger.location, { ledger: copy.ledger, copies });
   }
 
-  #copiesFor(name: string): Map<Key, Copy | Place> | undefined {
+  #copiesFor(name: string): KeyMap<Copy | Place> | undefined {
     return this.#byLedger.get(name.slice(name.indexOf(" ") + 1))?.copies;
   }
 

@@ -7,7 +7,7 @@ import { parseLine } from "../ledger/parse.ts";
 import type { Change, Edit, Store, StoredLine } from "../ledger/store.ts";
 import { type Clock, DAY, NO_TIME, parseTime } from "../text/time.ts";
 import type { BacklogChange } from "./backlog.ts";
-import type { Copy } from "./copy-table.ts";
+import type { Copy, Keys } from "./copy-table.ts";
 import type { MajorCopies } from "./major-copies.ts";
 
 /** For how long a dropped major can be reopened. */
@@ -78,7 +78,7 @@ export class KeepingStore extends JsonlStore {
     await this.#copies.settled();
   }
 
-  get #own(): ReadonlyMap<Key, unknown> {
+  get #own(): Keys {
     return this.#copies.table.keysOf(this.path);
   }
 
@@ -123,7 +123,9 @@ export class KeepingStore extends JsonlStore {
     const put: Entry[] = [];
     const needless: Key[] = [];
     const dropped: Key[] = [];
-    for (const key of this.#own.keys()) if (!this.has(key)) dropped.push(key);
+    this.#own.forEach((_, key) => {
+      if (!this.has(key)) dropped.push(key);
+    });
     for (const copy of this.#copies.get(this.path, dropped)) {
       if (shown.get(copy.key)?.text === copy.text) continue;
       const entry = entryOf(copy);

@@ -1,7 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { basename, dirname, join, parse, sep } from "node:path";
 import { expandPath, type Paths, USUAL_PLACES } from "../config/paths.ts";
 import type { Settings } from "../config/schema.ts";
+import { attempt } from "../errors.ts";
 import { expand, isGlob, mayExist } from "../files/glob.ts";
 import { repositoryName } from "../files/repository.ts";
 import { logsNamedBy, type SourceLog } from "../sources/logs.ts";
@@ -78,6 +79,6 @@ function nameFromPath(path: string): string {
 
 /** Follows links in as much of the path as exists. */
 function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  const real = attempt(() => realpathSync.native(path));
+  return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
 }

@@ -43,9 +43,17 @@ export class KeyMap<Value> {
     values[hole] = undefined;
   }
 
+  has(key: Key): boolean {
+    return this.get(key) !== undefined;
+  }
+
   /** In no order. */
-  values(): Value[] {
-    return this.#values.filter((value) => value !== undefined);
+  forEach(visit: (value: Value, key: Key) => void): void {
+    const [keys, values] = [this.#keys, this.#values];
+    for (let slot = 0; slot < values.length; slot++) {
+      const value = values[slot];
+      if (value !== undefined) visit(value, keys[slot] as Key);
+    }
   }
 
   #slotOf(key: Key): number {
@@ -60,8 +68,9 @@ export class KeyMap<Value> {
     this.#keys = new Float64Array(2 * keys.length);
     this.#values = new Array(2 * keys.length).fill(undefined);
     this.size = 0;
-    values.forEach((value, slot) => {
+    for (let slot = 0; slot < values.length; slot++) {
+      const value = values[slot];
       if (value !== undefined) this.set(keys[slot] as Key, value);
-    });
+    }
   }
 }

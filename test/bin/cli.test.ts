@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { ledgerLines } from "../../bench/corpus.ts";
 import { jsonLines, line, makeHome, put } from "../support/home.ts";
 import { friction, serve, start } from "../support/process.ts";
 
@@ -152,4 +153,13 @@ it("keeps --limit and --config in the commands that it suggests", async () => {
   put(home.path("other.yaml"), "");
   const { stdout } = await friction(home, ["list", "--limit", "1", "--config", "other.yaml"]);
   expect(stdout).toContain("Next: friction list page:2 --limit 1 --config other.yaml\n");
+});
+
+it("a server that is told to stop does not finish grouping first", async () => {
+  const home = makeHome();
+  home.append([...ledgerLines(30_000, 30_000)].join("\n"), "\n");
+  const server = await serve(home);
+  expect(await server.stop()).toBe(0);
+  expect(readdirSync(home.paths.state)).toContain("alerts.jsonl");
+  expect(readdirSync(home.paths.state)).not.toContain("theme-ids.jsonl");
 });
