@@ -8,14 +8,14 @@ import type { Context } from "../command.ts";
 export const getsAll = ({ json, limit, caller }: Context): boolean =>
   Boolean(json) && !limit && caller.platform === "terminal";
 
-export const itemFor = (theme: Theme, context: Context, signals?: readonly Signal[]): ThemeItem =>
-  themeItem(
-    context.view,
-    theme,
-    context.now,
-    signals,
-    context.caller.platform === "terminal" ? Infinity : MOST_SIGNALS,
-  );
+/** A page lists no more signals than this, however many themes it has. */
+const MOST_ON_A_PAGE = 5000;
+
+/** `onPage` is how many themes are given with it. */
+export function itemFor(theme: Theme, context: Context, onPage = 1, signals?: readonly Signal[]): ThemeItem {
+  const most = context.caller.platform === "terminal" ? Infinity : Math.min(MOST_SIGNALS, MOST_ON_A_PAGE / onPage);
+  return themeItem(context.view, theme, context.now, signals, most);
+}
 
 /** The themes of the signals that pass, counting only those. Search words find whole themes, by any one signal. */
 export async function themesPassing(

@@ -52,7 +52,7 @@ async function dataOf(
   return {
     drafts: drafts.map(({ theme, draft }) => ({ ...issueData(theme, draft, context), theme: itemFor(theme, context) })),
     below: await mapPaced(firstOf(below, page * size, costliestFirst).slice((page - 1) * size), (theme) => ({
-      theme: itemFor(theme, context),
+      theme: itemFor(theme, context, size),
       reason: reasonAgainst(theme),
       why: REASONS[reasonAgainst(theme)],
     })),

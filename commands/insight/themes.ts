@@ -40,8 +40,8 @@ async function listThemes({ filters, search = "", page: asked }: Listing, contex
   const { filter, sort = "severe" } = await parseFilter(filters, context);
   const themes = await themesPassing({ ...filter, words: search }, context);
   const page = asked ?? 1;
-  const dataSize = getsAll(context) ? themes.length : JSON_PAGE_SIZE;
-  const size = limit ?? (json && asked === undefined ? Math.max(PAGE_SIZE, dataSize) : PAGE_SIZE);
+  const onCommandLine = Math.max(PAGE_SIZE, asked === undefined ? themes.length : 0);
+  const size = limit ?? (getsAll(context) ? onCommandLine : json ? JSON_PAGE_SIZE : PAGE_SIZE);
   const shown = firstOf(themes, page * size, ORDERS[sort]).slice((page - 1) * size);
   const matching = search && ` with ${quoted(search)}`;
   const signals = themes.reduce((sum, theme) => sum + theme.size, 0);
@@ -59,7 +59,7 @@ async function listThemes({ filters, search = "", page: asked }: Listing, contex
       skippedWarning(context),
     ],
     {
-      themes: await mapPaced(shown, (theme) => itemFor(theme, context)),
+      themes: await mapPaced(shown, (theme) => itemFor(theme, context, shown.length)),
       total: themes.length,
       signal_count: signals,
     } satisfies ThemesData,
@@ -76,7 +76,7 @@ async function listNearest({ filters }: Listing, text: string, context: Context)
     isWanted: wanted && ((subject) => wanted.has(subject)),
   });
   const themes = near.map(({ theme, signal, score }) => ({
-    ...itemFor(theme, context, [...new Set([signal, ...everySignal(theme)])]),
+    ...itemFor(theme, context, near.length, [...new Set([signal, ...everySignal(theme)])]),
     score: Math.round(100 * score) / 100,
   }));
   return reply(

@@ -1,5 +1,5 @@
 import type { Order } from "../backlog/rank.ts";
-import type { Resolution, Signal } from "../backlog/signal.ts";
+import type { Resolution, Signal, Subject } from "../backlog/signal.ts";
 import { counted } from "../backlog/tally.ts";
 import type { Kind, Owner, Severity } from "../ledger/entry.ts";
 import { DAY, NO_TIME } from "../text/time.ts";
@@ -145,6 +145,13 @@ export class Theme implements ThemeName {
     // The lines that its last resolve was of may be gone.
     this.#closings ??= this.resolution ? [...closingsOf(this.all), this.resolution.time] : NONE;
     return this.#closings;
+  }
+
+  /** The same theme, with the figures of only these signals. */
+  counting(subjects: ReadonlySet<Subject>): Theme {
+    const isChosen = ({ subject }: Signal) => subjects.has(subject);
+    const isSame = subjects.size === this.size && this.counted.every(isChosen);
+    return isSame ? this : new Theme(this, this.all, this.all.filter(isChosen));
   }
 
   /** Whether one of its signals has come back, by itself or as a new wording of what was resolved. */

@@ -75,9 +75,8 @@ export class Themes extends Upkeep {
     }
     for (const group of [...(chosen || !view.isWhole ? parts.keys() : this.groups)]) {
       const theme = group && this.#themeOf(view, group);
-      const part = chosen && new Set(parts.get(group));
-      const counted = part && theme?.all.filter(({ subject }) => part.has(subject));
-      if (theme && counted?.length !== 0) themes.push(counted ? new Theme(theme, theme.all, counted) : theme);
+      const part = theme && chosen ? theme.counting(new Set(parts.get(group))) : theme;
+      if (part?.size) themes.push(part);
       if (themes.length % 64 === 0 && pace.due()) await pace.rest();
     }
     return themes;

@@ -323,7 +323,10 @@ test("the API gets themes and the plan a page at a time", async () => {
   const { say } = await productOn([...lone, ...alike]);
   const ask = async (verb) => (await say(verb, { platform: "http", id: "operator", name: "" }, JSON_FLAG)).data;
   const { themes, total } = await ask("themes");
-  expect([themes.length, total, themes[0].signals.length, themes[0].signal_count]).toEqual([100, 151, 200, 250]);
+  expect([themes.length, total, themes[0].signals.length, themes[0].signal_count]).toEqual([100, 151, 50, 250]);
+  const next = (await ask("themes page:2")).themes;
+  expect(new Set([...themes, ...next].map(({ id }) => id)).size).toBe(151);
+  expect((await ask(`themes ${themes[0].id}`)).themes[0].signals).toHaveLength(200);
   expect([(await ask("plan")).below.length, (await ask("plan page:2")).below.length]).toEqual([100, 50]);
 });
 
