@@ -55,7 +55,7 @@ export function* phrasesOf(clause: string, isCutShort: boolean): Iterable<{ phra
 
 /** Drops what tied a phrase to its sentence, such as a quote mark with no partner. */
 export function tidy(phrase: string): string {
-  const bare = phrase.replace(/^(?:but|so|[-=]+>|[-–—→]) /i, "").replace(/(?<=\S)\([^)]*$|[,;:.]+$/, "");
+  const bare = phrase.replace(/^(?:but|so|[-=]+>|[-–—→]) /i, "").replace(/(?<=\S) ?\([^)]*$|[,;:.]+$/, "");
   return QUOTE_MARKS.reduce(
     (text, marks) => ((text.match(marks)?.length ?? 0) % 2 ? text.replace(marks, "") : text),
     bare,
@@ -69,8 +69,12 @@ const TICKETS = new RegExp(
   "g",
 );
 
+/** Dropping this one would leave its verb with no subject. */
+const TICKET_AS_SUBJECT = new RegExp(String.raw`^${TICKET}(?= (?:[a-z]+ed|said|says|found|has|had|is|was) (?!that\b))`);
+
 /** A ticket number says where a problem was met once, and is out of date by the second time. */
-export const withoutTickets = (text: string): string => text.replace(TICKETS, "").trim() || text;
+export const withoutTickets = (text: string): string =>
+  text.replace(TICKET_AS_SUBJECT, "A ticket").replace(TICKETS, "").trim() || text;
 
 /** Bold type would hide the end of a sentence. */
 export const withoutBold = (text: string): string =>

@@ -23,6 +23,7 @@ test("works without spaces, and drops a full stop", () => {
 test.each([
   ["ENG-431: the signer rejects the keystore", "the signer rejects the keystore"],
   ["[OPS-12] the signer rejects the keystore (#77)", "the signer rejects the keystore"],
+  ["OPS-12 named the wrong keystore", "A ticket named the wrong keystore"],
   ["PR #563 merged without its fix", "PR merged without its fix"],
   ["the signer rejects the keystore in acme/app#9", "the signer rejects the keystore"],
   ["UTF-8 names break SHA-256 sums", "UTF-8 names break SHA-256 sums"],
