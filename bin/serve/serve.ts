@@ -35,6 +35,8 @@ export async function serve(
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => end());
   process.on("unhandledRejection", (error) => log.error(`Unexpected failure: ${(error as Error)?.stack ?? error}`));
 
+  // Left to itself, V8 lets the heap grow to several times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=30");
   const core = await openCore(invocation, log);
   const stops: (() => unknown)[] = [() => core.close()];
   try {
@@ -54,8 +56,6 @@ export async function serve(
       stops.unshift(part.stop);
       banner.push(...part.banner);
     }
-    // Left to itself, V8 lets the heap grow to several times what is in use before it collects.
-    setFlagsFromString("--heap-growing-percent=30");
     const setups = PLATFORM_NAMES.map((name) => `"friction setup ${name}"`).join(" or ");
     if (isAlone) banner.push(`No chat platform is set; ${setups} adds one.`);
     if (hasChat) banner.push("Terminal: Enter lists the worst friction, help lists the commands, and Ctrl-D quits.");

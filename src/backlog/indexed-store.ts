@@ -42,7 +42,8 @@ export class IndexedStore extends KeepingStore {
   readonly #cache: Cache;
   readonly #open = new Map<Key, Indexed>();
   /** The lines whose places are saved: the agent's, and those that may have copies, which must not seem dropped. */
-  readonly #saved = new Set<Key>();
+  readonly #saved: Key[] = [];
+  #resumed: Iterable<Key> = [];
   readonly #hashes = new Map<number, Pick<Indexed, "signal" | "pattern">>();
   #report: (change: Change) => void = () => {};
   #linesRead = 0;
@@ -84,7 +85,7 @@ export class IndexedStore extends KeepingStore {
 
   save(): void {
     const isWorthIt = this.#linesRead >= FEWEST_SAVED.lines || this.#hashes.size >= FEWEST_SAVED.signals;
-    const bookmark = isWorthIt && this.bookmark(this.#saved);
+    const bookmark = isWorthIt && this.bookmark([...this.#resumed, ...this.#saved]);
     if (!bookmark) return;
     const numbers = new Float64Array(1 + COLUMNS * this.#open.size + bookmark.length);
     let at = 0;
@@ -110,7 +111,7 @@ export class IndexedStore extends KeepingStore {
     const keys = this.resume(numbers.subarray(end));
     if (!keys) return;
     this.hasAny = number(0) >= 0;
-    for (const key of keys) this.#saved.add(key);
+    this.#resumed = keys;
     for (let at = 1; at < end; at += COLUMNS) {
       const [key, signal, pattern] = [number(at), number(at + 1), number(at + 2)];
       this.#open.set(key, { key, signal, pattern, mayBeMajor: number(at + 3), time: number(at + 4) });
@@ -124,7 +125,7 @@ export class IndexedStore extends KeepingStore {
       this.#linesRead++;
       this.#open.delete(entry.key);
       const mayBeOwn = this.#mayBeOwn(entry);
-      if (mayBeOwn || entry.line !== "") this.#saved.add(entry.key);
+      if (mayBeOwn || entry.line !== "") this.#saved.push(entry.key);
       if (!mayBeOwn) continue;
       this.hasAny = true;
       if (entry.isDropped) dropped.push(entry);

@@ -4,8 +4,14 @@ import type { Key } from "./entry.ts";
 export class KeyMap<Value> {
   size = 0;
   // Open addressing: a key stands in the first free slot at or after the one that its low bits name.
-  #keys = new Float64Array(16);
-  #values = new Array<Value | undefined>(16).fill(undefined);
+  #keys: Float64Array;
+  #values: (Value | undefined)[];
+
+  /** It grows as it must, but starts with room for this many. */
+  constructor(expected = 0) {
+    const slots = 2 ** Math.ceil(Math.log2(16 + 1.5 * expected));
+    [this.#keys, this.#values] = [new Float64Array(slots), new Array(slots).fill(undefined)];
+  }
 
   get(key: Key): Value | undefined {
     return this.#values[this.#slotOf(key)];

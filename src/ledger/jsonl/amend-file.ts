@@ -5,7 +5,7 @@ import { hashLine } from "../hash.ts";
 import type { Edit } from "../store.ts";
 import type { Editor } from "./editor.ts";
 import type { Layout } from "./layout.ts";
-import { rowsOf, storedLine, visitRows } from "./read-lines.ts";
+import { storedLine, visitRows } from "./read-lines.ts";
 import { growthOf, type Splice } from "./redo.ts";
 
 /** One attempt to apply edits to a ledger file. Undefined means that it must be repeated. */
@@ -24,16 +24,16 @@ export async function amendFile(
 
   const splices: (Splice & { row: number })[] = [];
   const entries: Entry[] = [];
-  const isIntact = await visitRows(fd, layout, rowsOf(layout, amenders.keys()), (row, line, following) => {
-    const key = layout.keys[row] as Key;
+  const isIntact = await visitRows(fd, layout, layout.rows.of(amenders.keys()), (row, line, following) => {
+    const key = layout.rows.keys[row] as Key;
     const bytes = amenders.get(key)?.(line);
     if (!bytes || bytes.equals(line)) return;
     if (bytes.length > LINE_LIMIT) throw new FrictionError("One of these lines would pass the limit of 1 MiB.");
     // The spaces that a reopen left are used again.
     let room = 0;
     while (following[room] === 0x20) room++;
-    splices.push({ row, offset: layout.offsets[row] as number, length: line.length + room, bytes });
-    if (layout.rows.get(key) === row) entries.push(storedLine(layout, row, bytes).entry);
+    splices.push({ row, offset: layout.rows.offsets[row] as number, length: line.length + room, bytes });
+    if (layout.rows.byKey.get(key) === row) entries.push(storedLine(layout, row, bytes).entry);
   });
   if (!isIntact || splices.length === 0) return isIntact || undefined;
 

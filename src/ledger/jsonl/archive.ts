@@ -5,7 +5,7 @@ import { appendLines } from "./append.ts";
 import type { Editor } from "./editor.ts";
 import type { Layout } from "./layout.ts";
 import { NEWLINE, splitLines } from "./line.ts";
-import { rowsOf, visitRows } from "./read-lines.ts";
+import { visitRows } from "./read-lines.ts";
 import type { Splice } from "./redo.ts";
 
 export const archivePath = (ledger: string): string => `${ledger.replace(/\.jsonl$/, "")}.archive.jsonl`;
@@ -18,12 +18,12 @@ export async function moveToArchive(fd: number, layout: Layout, editor: Editor, 
   const moved: Buffer[] = [];
   const splices: Splice[] = [];
   // The last line stays, or its spaces would be a blank line.
-  const rows = rowsOf(layout, keys).filter((row) => row < layout.keys.length - 1);
+  const rows = layout.rows.of(keys).filter((row) => row < layout.rows.count - 1);
   const isIntact = await visitRows(fd, layout, rows, (row, line, following) => {
     const ending = /^[ \t\r]*\n/.exec(following.toString("latin1", 0, 2048))?.[0] ?? "";
     moved.push(Buffer.concat([line, Buffer.of(NEWLINE)]));
     splices.push({
-      offset: layout.offsets[row] as number,
+      offset: layout.rows.offsets[row] as number,
       length: line.length + ending.length,
       bytes: Buffer.alloc(0),
     });

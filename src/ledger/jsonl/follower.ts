@@ -50,7 +50,7 @@ export class Follower {
 
   /** Whether the entry is in the file, or has been missing from it for only a moment. */
   has(key: Key): boolean {
-    return this.layout?.rows.get(key) !== undefined || this.missing.has(key);
+    return this.layout?.rows.byKey.has(key) || this.missing.has(key);
   }
 
   /** False if the file changed under us, or a resolve is half-way through it. */
@@ -69,14 +69,14 @@ export class Follower {
   }
 
   /** See `Layout.bookmark`. */
-  bookmark(keys: ReadonlySet<Key>): number[] | undefined {
+  bookmark(keys: Iterable<Key>): number[] | undefined {
     const { file, layout, doubt } = this;
     const rows = !doubt && this.#trust !== "none" && layout?.bookmark(keys);
     return file && rows ? [file.dev, file.ino, file.size, file.mtimeMs].concat(rows) : undefined;
   }
 
   /** Before the first look, takes a bookmark's entries as known, and gives their keys. Undefined if it does not fit. */
-  resume(bookmark: Float64Array): readonly Key[] | undefined {
+  resume(bookmark: Float64Array): Iterable<Key> | undefined {
     const [dev = 0, ino = 0, size = 0, mtimeMs = 0] = bookmark;
     const stats = statOf(this.#path);
     const seen = { dev, ino, size, mtimeMs, ctimeMs: 0, birthtimeMs: 0 };
@@ -89,8 +89,8 @@ export class Follower {
       closeSync(fd);
     }
     if (!this.layout) return undefined;
-    [this.file, this.#trust, this.#nextPosition] = [seen, "as-appended", this.layout.positions.findLast(Boolean) ?? 0];
-    return this.layout.keys;
+    [this.file, this.#trust, this.#nextPosition] = [seen, "as-appended", this.layout.rows.lastPosition];
+    return this.layout.rows.keys.subarray(0, this.layout.rows.count);
   }
 
   /** Makes the next look read everything, for when the file proved to differ from the layout. */
@@ -148,7 +148,7 @@ export class Follower {
     this.layout ??= layout;
     const old = this.layout === layout ? undefined : this.layout;
     const [put, revised, back]: [Entry[], Entry[], Key[]] = [[], [], []];
-    let lastPosition = layout.positions.findLast(Boolean) ?? 0;
+    let lastPosition = layout.rows.lastPosition;
     const onEntry = (entry: Entry, sum: number) => {
       const missing = this.doubt && this.missing.get(entry.key);
       const known = missing ?? knownIn(old, entry.key);
@@ -177,10 +177,10 @@ export class Follower {
 
   #replaceLayout(next: Layout | undefined): void {
     const old = this.layout;
-    for (const key of old?.keys ?? []) {
-      if (next?.rows.get(key) !== undefined) continue;
+    for (const key of old?.rows.keys.subarray(0, old.rows.count) ?? []) {
+      if (next?.rows.byKey.has(key)) continue;
       this.missing.set(key, knownIn(old, key) as Known);
-      this.doubt ??= { since: performance.now(), lastKey: old?.keys.at(-1) as Key };
+      this.doubt ??= { since: performance.now(), lastKey: old?.rows.lastKey as Key };
     }
     this.layout = next;
   }
@@ -206,8 +206,10 @@ async function statsAfterAppend(fd: number, seen: Seen | undefined): Promise<Sta
 }
 
 function knownIn(layout: Layout | undefined, key: Key): Known | undefined {
-  const row = layout?.rows.get(key);
-  return row === undefined ? undefined : ({ sum: layout?.sums[row], position: layout?.positions[row] } as Known);
+  const row = layout?.rows.byKey.get(key);
+  return row === undefined
+    ? undefined
+    : ({ sum: layout?.rows.sums[row], position: layout?.rows.positions[row] } as Known);
 }
 
 const mayHaveGrown = (seen: Seen | undefined, now: Stats): boolean =>

@@ -3,9 +3,9 @@ import { type Entry, type Key, LINE_LIMIT } from "../entry.ts";
 import { hashBytes, viewOf } from "../hash.ts";
 import { hasId, rankedKey, unrankedKey } from "../identity.ts";
 import { isSpace } from "../json-bytes.ts";
-import { KeyMap } from "../key-map.ts";
 import type { SkippedLine } from "../store.ts";
 import { NEWLINE, readLine, TOO_LONG, TORN } from "./line.ts";
+import { Rows } from "./rows.ts";
 
 /** How much of each end of what was read is kept, to tell an append from a rewrite without reading it all again. */
 export const ANCHOR_BYTES = 2048;
@@ -23,16 +23,9 @@ export interface Reading {
   onEntry(entry: Entry, sum: number): void;
 }
 
-/** Where each entry stands in one version of a ledger file, as columns with a row for each. */
+/** Where each entry stands in one version of a ledger file. */
 export class Layout {
-  readonly keys: Key[] = [];
-  readonly offsets: number[] = [];
-  readonly lengths: number[] = [];
-  readonly sums: number[] = [];
-  readonly positions: number[] = [];
-  readonly rows = new KeyMap<number>();
-  /** The later lines that repeat an `entry_id`. The first line is the entry, but a stamp goes on them all. */
-  readonly repeats = new Map<Key, number[]>();
+  rows = new Rows();
   readonly skipped: SkippedLine[] = [];
   skippedCount = 0;
   /** How many bytes have been read for good. */
@@ -58,14 +51,10 @@ export class Layout {
    * How far the file has been read and where these entries stand, in numbers alone, from which another process can read on.
    * The last row is always among them, since a trim is known to have ended by that.
    */
-  bookmark(keys: ReadonlySet<Key>): number[] | undefined {
+  bookmark(keys: Iterable<Key>): number[] | undefined {
     if (this.#unterminated) return undefined;
-    const numbers = [this.end, this.line, this.#anchorSum];
-    this.keys.forEach((key, row) => {
-      if (!keys.has(key) && row < this.keys.length - 1) return;
-      for (const column of this.#columns) numbers.push(column[row] as number);
-    });
-    return numbers;
+    const rows = this.rows.of(new Set([...keys, this.rows.lastKey ?? 0]));
+    return [this.end, this.line, this.#anchorSum].concat(this.rows.numbersOf(rows));
   }
 
   /** The layout of a bookmark's entries, if the file still begins and ends, up to the bookmark, as it did. */
@@ -74,17 +63,8 @@ export class Layout {
     [layout.end, layout.line] = [bookmark[0] as number, bookmark[1] as number];
     layout.#readAnchors(fd);
     if (layout.#anchorSum !== bookmark[2]) return undefined;
-    const columns = layout.#columns;
-    for (let at = 3, row = 0; at < bookmark.length; row++) {
-      const key = bookmark[at] as Key;
-      if (layout.rows.get(key) === undefined) layout.rows.set(key, row);
-      for (let column = 0; column < columns.length; column++) columns[column]?.push(bookmark[at++] as number);
-    }
+    layout.rows = new Rows(bookmark.subarray(3));
     return layout;
-  }
-
-  get #columns(): number[][] {
-    return [this.keys, this.offsets, this.lengths, this.sums, this.positions];
   }
 
   get #anchorSum(): number {
@@ -99,12 +79,13 @@ export class Layout {
 
   /** Follows a change that we made ourselves to these rows, which must be in order, so that nothing is read again. */
   move(fd: number, changes: readonly { row: number; length: number; sum: number; growth: number }[]): void {
+    const { count, offsets, lengths, sums } = this.rows;
     let shift = 0;
     changes.forEach(({ row, length, sum, growth }, index) => {
-      [this.lengths[row], this.sums[row]] = [length, sum];
+      [lengths[row], sums[row]] = [length, sum];
       shift += growth;
-      const last = changes[index + 1]?.row ?? this.offsets.length - 1;
-      for (let later = row + 1; later <= last; later++) (this.offsets[later] as number) += shift;
+      const last = changes[index + 1]?.row ?? count - 1;
+      for (let later = row + 1; later <= last; later++) (offsets[later] as number) += shift;
     });
     this.end += shift;
     this.#readAnchors(fd);
@@ -161,22 +142,16 @@ export class Layout {
   }
 
   #add(entry: Entry, offset: number, length: number, sum: number, onEntry: Reading["onEntry"]): void {
-    const [unranked, row] = [unrankedKey(entry), this.keys.length];
+    const { byKey } = this.rows;
+    const unranked = unrankedKey(entry);
     entry.key = unranked;
-    while (!hasId(entry) && this.rows.get(entry.key) !== undefined) {
+    while (!hasId(entry) && byKey.has(entry.key)) {
       const rank = (this.#ranks.get(unranked) ?? 0) + 1;
       this.#ranks.set(unranked, rank);
       entry.key = rankedKey(unranked, rank);
     }
-    if (this.rows.get(entry.key) === undefined) {
-      onEntry(entry, sum);
-      this.rows.set(entry.key, row);
-    } else if (!this.repeats.get(entry.key)?.push(row)) this.repeats.set(entry.key, [row]);
-    this.keys.push(entry.key);
-    this.offsets.push(offset);
-    this.lengths.push(length);
-    this.sums.push(sum);
-    this.positions.push(entry.position);
+    if (!byKey.has(entry.key)) onEntry(entry, sum);
+    this.rows.add(entry.key, offset, length, sum, entry.position);
   }
 }
 

@@ -22,21 +22,21 @@ export async function visitRows(
   const pace = startPace();
   let [base, end, bytes] = [0, 0, Buffer.alloc(0) as Buffer];
   for (const [index, row] of rows.entries()) {
-    const [offset, length] = [layout.offsets[row] as number, layout.lengths[row] as number];
+    const [offset, length] = [layout.rows.offsets[row] as number, layout.rows.lengths[row] as number];
     if (offset < base || offset + length + FOLLOWING > end) {
       if (pace.due()) await pace.rest();
       [base, end] = [offset, endOfRun(layout, rows, index)];
       bytes = readAt(fd, base, Math.min(end, layout.end) - base);
     }
     const line = bytes.subarray(offset - base, offset - base + length);
-    if (hashLine(line) !== layout.sums[row]) return false;
+    if (hashLine(line) !== layout.rows.sums[row]) return false;
     visit(row, line, bytes.subarray(offset - base + length));
   }
   return true;
 }
 
 /** Where to stop reading so as to get the row at `first`, and those after it that lie close by. */
-function endOfRun({ offsets, lengths }: Layout, rows: readonly number[], first: number): number {
+function endOfRun({ rows: { offsets, lengths } }: Layout, rows: readonly number[], first: number): number {
   const start = offsets[rows[first] as number] as number;
   let end = start;
   for (let index = first; index < rows.length && end - start < LARGEST_READ; index++) {
@@ -51,18 +51,7 @@ function endOfRun({ offsets, lengths }: Layout, rows: readonly number[], first: 
 export function storedLine(layout: Layout, row: number, line: Buffer): StoredLine {
   const text = line.toString();
   const entry = parseLine(text) as Entry;
-  entry.key = layout.keys[row] as Key;
-  entry.position = layout.positions[row] as number;
+  entry.key = layout.rows.keys[row] as Key;
+  entry.position = layout.rows.positions[row] as number;
   return { entry, text };
-}
-
-/** The rows of all the lines that hold these entries, in order. */
-export function rowsOf(layout: Layout, keys: Iterable<Key>): number[] {
-  const rows: number[] = [];
-  for (const key of keys) {
-    const row = layout.rows.get(key);
-    if (row !== undefined) rows.push(row);
-    for (const repeat of layout.repeats.get(key) ?? []) rows.push(repeat);
-  }
-  return rows.sort((a, b) => a - b);
 }

@@ -91,7 +91,7 @@ export class JsonlStore implements Store {
     await this.#awaitMissing(keys);
     const attempt = async (fd: number, layout: Layout) => {
       const lines: StoredLine[] = [];
-      const rows = keys.flatMap((key) => layout.rows.get(key) ?? []);
+      const rows = keys.flatMap((key) => layout.rows.byKey.get(key) ?? []);
       return (await visitRows(fd, layout, rows, (row, line) => lines.push(storedLine(layout, row, line))))
         ? lines
         : undefined;
@@ -136,7 +136,7 @@ export class JsonlStore implements Store {
     const { layout, file } = this.#follower;
     const changedAt = file?.mtimeMs ?? NO_TIME;
     const torn = layout?.isTorn && Date.now() - changedAt > MINUTE ? [{ line: layout.line, cause: TORN }] : [];
-    const [entries, first] = [layout?.rows.size ?? 0, layout?.skipped[0]];
+    const [entries, first] = [layout?.rows.byKey.size ?? 0, layout?.skipped[0]];
     const isNoLedger = entries === 0 && first !== undefined;
     return {
       exists: layout !== undefined,
@@ -154,11 +154,11 @@ export class JsonlStore implements Store {
     for (let awaited: unknown; awaited !== this.#afterwards; await awaited) awaited = this.#afterwards;
   }
 
-  protected bookmark(keys: ReadonlySet<Key>): number[] | undefined {
+  protected bookmark(keys: Iterable<Key>): number[] | undefined {
     return this.#error ? undefined : this.#follower.bookmark(keys);
   }
 
-  protected resume(bookmark: Float64Array): readonly Key[] | undefined {
+  protected resume(bookmark: Float64Array): Iterable<Key> | undefined {
     return this.#follower.resume(bookmark);
   }
 

@@ -161,7 +161,14 @@ it("finds values by key as a Map does", () => {
       for (const either of [map, expected]) either[isAdding ? "set" : "delete"](one, at);
     }
     expect(steps.map(([, one]) => map.get(one))).toEqual(steps.map(([, one]) => expected.get(one)));
-    expect([map.size, map.values().sort()]).toEqual([expected.size, [...expected.values()].sort()]);
+    const values = [];
+    map.forEach((value, key) => {
+      values.push(value);
+      expect(map.endingIn(key >>> 0).sort()).toEqual(
+        [...expected].flatMap(([other, one]) => (other >>> 0 === key >>> 0 ? one : [])).sort(),
+      );
+    });
+    expect([map.size, values.sort()]).toEqual([expected.size, [...expected.values()].sort()]);
   });
   fc.assert(property, { seed: 1 });
 });
