@@ -88,7 +88,7 @@ export function dispatch(core: Core, arrived: Arrived[], dedup: Dedup, { queues,
   // These are stored after the alerts, so a crash between the two can't lose one.
   for (const one of arrived) {
     const to = routed.get(one)?.keys();
-    if (mayBeMajor(one.occurrence)) dedup.markSeen(one.occurrence, at, to && [...to]);
+    if (mayBeMajor(one.occurrence)) dedup.markSeen(one.occurrence, to && { to: [...to], at });
   }
 }
 

@@ -87,7 +87,7 @@ function copyAlerts({ backlog }: Core, store: AlertStore, { storms }: Head, reco
 
 /** Marks the entries before each bookmark as seen, so that what came after it is news. */
 function markWhatWasRead(core: Core, store: AlertStore, { firstStart, patterns, bookmarks }: Head["progress"]): void {
-  const { backlog, clock } = core;
+  const { backlog } = core;
   const dedup = new Dedup(core, store);
   const positions = (ledger: Ledger, keys: Key[]) =>
     keys.flatMap((key) => backlog.occurrence(ledger, key)?.position ?? []);
@@ -106,7 +106,7 @@ function markWhatWasRead(core: Core, store: AlertStore, { firstStart, patterns, 
   }
   for (const ledger of backlog.ledgers) {
     const isUnread = unreadIn(ledger);
-    for (const one of backlog.occurrences(ledger)) if (mayBeMajor(one) && !isUnread(one)) dedup.markSeen(one, clock());
+    for (const one of backlog.occurrences(ledger)) if (mayBeMajor(one) && !isUnread(one)) dedup.markSeen(one);
   }
   for (const name of [...patterns, ...Object.keys(bookmarks)]) store.ledgers.set(name, true);
   // A ledger that can't be read now has no entries to mark, so what it holds once it can is taken for history.

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Subject } from "../backlog/signal.ts";
 import { View } from "../backlog/view.ts";
 import type { Core } from "../core.ts";
 import { messageOf } from "../errors.ts";
-import { mapPaced } from "../pace.ts";
+import { mapPaced, startPace } from "../pace.ts";
 import { DAY, SECOND } from "../text/time.ts";
 import { afterForgetting, afterHearing, editedPost, type Heard } from "./advance.ts";
 import { decide, type SignalStatus } from "./decide.ts";
@@ -144,22 +143,24 @@ export class DestinationQueue {
   }
 
   /** Gives each merged set that has changed one alert. */
-  #share(): void {
+  async #share(): Promise<void> {
     const { backlog, merges } = this.#core;
-    const done = new Set<Subject>();
+    const pace = startPace();
+    // The loop also meets the ids that are added while it rests.
     for (const id of this.#unshared) {
+      if (pace.due()) await pace.rest();
+      this.#unshared.delete(id);
       const subject = backlog.signals.withFullId(id)?.subject;
-      if (!subject || done.has(subject)) continue;
+      if (!subject) continue;
       const set = merges.setByOperatorsOf(subject);
       const { covered, post, news } = this.records.get(id) ?? {};
       if (set.length === 1 && !covered && !post?.signals && !news?.signals) continue;
       shareAlert(this.#core, this.records, set, (before, after) => this.#deliverer.showInStorms(before, after));
       for (const member of set) {
-        done.add(member);
+        this.#unshared.delete(member.id);
         this.#next(member.id);
       }
     }
-    this.#unshared.clear();
   }
 
   /** Completes the posts that went out while grouping was behind. */
@@ -205,7 +206,7 @@ export class DestinationQueue {
       this.#isWanted = false;
       if (this.#isStopped) return Number.POSITIVE_INFINITY;
       try {
-        this.#share();
+        await this.#share();
         const surge = this.#nextSurge();
         if (!this.#notifier || this.health.waiting === 0) return Number.POSITIVE_INFINITY;
         if (clock() < this.#retry.notBefore) return this.#retry.notBefore;

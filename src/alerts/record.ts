@@ -15,14 +15,13 @@ export interface AlertRecord {
   touchedAt: number;
 }
 
-/** An entry that has been read, and so is never news again. */
+/** An entry that has been read, and so is never news again. There is one for every major, so it is kept small. */
 export interface Seen {
-  seenAt: number;
   signal: string;
-  /** The locations of the ledgers that have held it. */
-  ledgers: string[];
-  /** The destinations that it was routed to, if it was news. */
-  to?: string[];
+  /** Short tags of the ledgers that have held it, with spaces between. */
+  ledgers: string;
+  /** The destinations that it was routed to and when, if it was news. */
+  routed?: { to: string[]; at: number };
   /** Since when no ledger has held it. */
   goneAt?: number;
 }
@@ -159,10 +158,10 @@ export function isStored(value: Partial<AlertRecord & Storm & Seen & Surging> | 
   if (typeof value !== "object") return typeof value === "boolean" || Number.isFinite(value);
   if ("usual" in value)
     return isContent(value) && Array.isArray(value.agents) && typeof value.theme?.label === "string";
-  const { touchedAt, news, post, replaced, covered, worst, seenAt, ledgers, lastAt, signals } = value;
+  const { touchedAt, news, post, replaced, covered, worst, ledgers, routed, lastAt, signals } = value;
   if (lastAt !== undefined) return Array.isArray(signals);
   if (covered && !isContent(covered.content)) return false;
-  if (seenAt !== undefined) return Array.isArray(ledgers);
+  if (ledgers !== undefined) return typeof ledgers === "string" && (!routed || Array.isArray(routed.to));
   if (Array.isArray(worst)) return worst.every(isContent);
   const isPost = (one: Posted | undefined) => !one || (isContent(one) && Number.isFinite(one.tally + one.postedAt));
   return Number.isFinite(touchedAt) && (!news || isContent(news)) && isPost(post) && isPost(replaced);

@@ -4,6 +4,7 @@ import type { Core } from "../core.ts";
 import { messageOf } from "../errors.ts";
 import { createQueue } from "../files/queue.ts";
 import { ledgerPatterns } from "../ledger/discover.ts";
+import type { Ledger } from "../ledger/store.ts";
 import { DamagedState, type State } from "../state/state.ts";
 import { DAY, SECOND } from "../text/time.ts";
 import { plural } from "../text/words.ts";
@@ -47,6 +48,8 @@ export class Sender {
   readonly #inTurn = createQueue();
   readonly #healthInTurn = createQueue();
   readonly #stops: (() => unknown)[] = [];
+  /** Of a list of ledgers, those whose history has yet to be read. */
+  readonly #unread = new WeakMap<readonly Ledger[], Ledger[]>();
   #route: (traits: Traits) => Destination[] = () => [];
   #storedHealth: DestinationHealth[] = [];
   #reading: Promise<void> | undefined;
@@ -179,8 +182,10 @@ export class Sender {
   /** A ledger can also become readable, or be found by a source, with no change to the config. */
   #tick(): void {
     void this.#storeHealth();
-    const hasUnread = this.#core.backlog.ledgers.some((one) => !this.#dedup.hasRead(one) && !one.store.health().error);
-    if (!hasUnread) return;
+    const { ledgers } = this.#core.backlog;
+    const unread = (this.#unread.get(ledgers) ?? ledgers).filter((one) => !this.#dedup.hasRead(one));
+    this.#unread.set(ledgers, unread);
+    if (unread.every(({ store }) => store.health().error)) return;
     this.#reading ??= this.#readLedgers()
       .catch((error) => this.#core.log.error(messageOf(error)))
       .then(() => (this.#reading = undefined));

@@ -90,9 +90,8 @@ export class AlertStore {
 
   /** `save`, unless the state has stalled. False if the store closed meanwhile, and could not record a request. */
   async saveBeforeSending(): Promise<boolean> {
-    const saved = this.save().then(() => true);
-    const left = () => STALLED_AFTER - (performance.now() - (this.#writingSince ?? performance.now()));
-    while (left() > 0 && !(await within(left(), saved)));
+    const busyFor = performance.now() - (this.#writingSince ?? performance.now());
+    await within(Math.max(0, STALLED_AFTER - busyFor), this.save());
     return !this.#isClosed;
   }
 
@@ -115,12 +114,12 @@ export class AlertStore {
 
   async #write(): Promise<void> {
     clearTimeout(this.#timer);
+    this.#writingSince = performance.now();
     const changes = [...this.#unsaved];
     [this.#unsaved, this.#nextSave, this.#timer] = [new Map(), undefined, undefined];
     try {
       // Even an empty write has a use: it drops the damaged records.
       do {
-        this.#writingSince = performance.now();
         await this.#state.writeRecords(ALERTS, changes.slice(0, MOST_IN_ONE_WRITE));
         changes.splice(0, MOST_IN_ONE_WRITE);
       } while (changes.length > 0);
