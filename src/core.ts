@@ -102,11 +102,16 @@ export class Core {
       if (indexed) return new IndexedStore(file, this.majorCopies, clock, options, indexed.agent, indexed.cache);
       return new KeepingStore(file, this.majorCopies, clock, options);
     });
-    this.history.onChange(() => {
+    this.history.onChange((added) => {
       this.#applyMutes();
-      const assigned = this.backlog.setAssignees(this.history.fold(ASSIGNEES));
+      const { signals } = this.backlog;
+      // After an undo, or in a history that is read afresh, any signal may have changed.
+      const isAfresh = added.length === this.history.decisions.length || added.some(({ type }) => type === "undo");
+      const ids = new Set(isAfresh ? [] : added.flatMap((decision) => decision.signals));
+      const among = isAfresh ? [...signals.all.values()] : [...ids].flatMap((id) => signals.withFullId(id) ?? []);
+      const assigned = this.backlog.setAssignees(this.history.fold(ASSIGNEES), among);
       if (assigned.length > 0) for (const listener of this.#assignListeners) listener(assigned);
-      tellThemes(this.backlog.setPastResolves(this.history.fold(RESOLVES)));
+      tellThemes(this.backlog.setPastResolves(this.history.fold(RESOLVES), among));
     });
     config.onChange(() => {
       if (config.problem) return log.error(`${config.problem}\nThe last good settings stay in force.`);

@@ -108,10 +108,10 @@ export class Backlog {
     return changed.map(({ subject }) => subject);
   }
 
-  /** Takes the assignees by signal id, and returns the signals whose assignee changed. */
-  setAssignees(assignees: ReadonlyMap<string, string>): Subject[] {
+  /** Takes the assignees by signal id, and returns the signals whose assignee changed, `among` those whose may have. */
+  setAssignees(assignees: ReadonlyMap<string, string>, among: readonly Signal[]): Subject[] {
     this.#assignees = assignees;
-    const changed = [...this.signals.all.keys()].filter(({ id, assignee }) => assignee !== assignees.get(id));
+    const changed = among.map(({ subject }) => subject).filter(({ id, assignee }) => assignee !== assignees.get(id));
     for (const subject of changed) subject.assignee = assignees.get(subject.id);
     return changed;
   }
@@ -120,10 +120,10 @@ export class Backlog {
    * Takes the history's resolves by signal id, so that a signal stays regressed once its resolved lines are gone.
    * Returns the signals whose resolves changed.
    */
-  setPastResolves(resolves: ReadonlyMap<string, readonly Resolution[]>): Subject[] {
+  setPastResolves(resolves: ReadonlyMap<string, readonly Resolution[]>, among: readonly Signal[]): Subject[] {
     this.#pastResolves = resolves;
     const changed: Subject[] = [];
-    for (const signal of this.signals.all.values()) {
+    for (const signal of among) {
       const past = resolves.get(signal.subject.id);
       if (past === signal.subject.pastResolves) continue;
       setPastResolves(signal, past);

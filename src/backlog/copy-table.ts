@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, statSync } from "node:fs";
 import { fileError } from "../errors.ts";
 import { readAt } from "../files/bytes.ts";
-import { statOf, versionOf } from "../files/version.ts";
+import { versionOf } from "../files/version.ts";
 import type { LedgerFile } from "../ledger/discover.ts";
 import type { Key } from "../ledger/entry.ts";
 import { KeyMap } from "../ledger/key-map.ts";
@@ -32,7 +32,7 @@ interface Place {
 
 export type Keys = Pick<KeyMap<unknown>, "size" | "has" | "forEach">;
 
-const READ_BYTES = 256 * 1024;
+const READ_BYTES = 64 * 1024;
 /** This much of a line's start holds its key, so it tells whether the file is still the one that was read. */
 const ANCHOR_BYTES = 64;
 const NAME = new RegExp(`^\\{"version":${COPIES.version},"key":"([^"]*)"`);
@@ -89,8 +89,7 @@ export class CopyTable {
 
   /** Takes in what has been stored since the last reading. */
   refresh(): void {
-    const stats = statOf(this.#path);
-    if (!stats || versionOf(stats) !== this.#version) this.#readOn();
+    this.#readOn();
   }
 
   /** The changes count at once. Returns the function that stores them. */
@@ -127,18 +126,20 @@ export class CopyTable {
   #readOn(use?: (fd: number) => void): void {
     let fd: number | undefined;
     try {
-      if (!statSync(this.#path, { throwIfNoEntry: false })) return void this.#startAgain();
+      const found = statSync(this.#path, { throwIfNoEntry: false });
+      if (!found) return void this.#startAgain();
+      if (!use && versionOf(found) === this.#version) return;
       fd = openSync(this.#path, "r");
       const stats = fstatSync(fd);
       const { start, anchor, inode } = this.#last;
       if (stats.ino !== inode || !readAt(fd, start, anchor.length).equals(anchor)) this.#startAgain();
-      for (let length = READ_BYTES; ; ) {
+      for (let buffer = Buffer.allocUnsafe(READ_BYTES); ; ) {
         const { end } = this.#last;
-        const bytes = readAt(fd, end, Math.min(length, stats.size - end));
+        const bytes = readAt(fd, end, Math.min(buffer.length, stats.size - end), buffer);
         this.#take(bytes, stats.ino);
         // A last line without its end is still being written.
-        if (bytes.length < length) break;
-        length = this.#last.end === end ? 2 * length : READ_BYTES;
+        if (bytes.length < buffer.length) break;
+        if (this.#last.end === end) buffer = Buffer.allocUnsafe(2 * buffer.length);
       }
       this.#version = versionOf(stats);
       use?.(fd);
