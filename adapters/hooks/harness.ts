@@ -1,5 +1,6 @@
 import type { Happening } from "../../src/capture/observe.ts";
 import type { Call, Toolset } from "../../src/capture/toolset.ts";
+import { attempt } from "../../src/errors.ts";
 
 export const HARNESS_NAMES = ["claude-code", "codex", "gemini", "opencode"] as const;
 export type HarnessName = (typeof HARNESS_NAMES)[number];
@@ -39,6 +40,8 @@ export interface PastCall extends Call {
 }
 
 export const fieldsOf = (value: unknown): Fields => (typeof value === "object" && value ? (value as Fields) : {});
+/** Text that is not JSON has no fields. */
+export const fieldsIn = (json: string): Fields => fieldsOf(attempt(() => JSON.parse(json)));
 export const textOf = (value: unknown): string => (typeof value === "string" ? value : "");
 export const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
 

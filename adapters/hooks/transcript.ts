@@ -2,7 +2,7 @@ import { closeSync, openSync, statSync } from "node:fs";
 import { memo, recall, revise } from "../../src/capture/memo.ts";
 import { readAt } from "../../src/files/bytes.ts";
 import type { State } from "../../src/state/state.ts";
-import { type Fields, fieldsOf, type PastCall, type TranscriptReader } from "./harness.ts";
+import { fieldsIn, type PastCall, type TranscriptReader } from "./harness.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
 /** A longer record is an image or the like, and is skipped. */
@@ -24,7 +24,7 @@ export function* readCalls(path: string, read: TranscriptReader, start = 0): Gen
       const calls: PastCall[] = [];
       for (let at = 0; at < (isLast ? chunk.length : whole); ) {
         const end = chunk.indexOf(NEWLINE, at) + 1 || chunk.length;
-        calls.push(...read(parse(chunk.toString("utf8", at, end))));
+        calls.push(...read(fieldsIn(chunk.toString("utf8", at, end))));
         at = end;
       }
       // A last line with no end may be half-written, so the next reading starts before it.
@@ -35,14 +35,6 @@ export function* readCalls(path: string, read: TranscriptReader, start = 0): Gen
     }
   } finally {
     closeSync(fd);
-  }
-}
-
-function parse(line: string): Fields {
-  try {
-    return fieldsOf(JSON.parse(line));
-  } catch {
-    return {};
   }
 }
 

@@ -1,5 +1,6 @@
 import pg from "pg";
 import { codeOf, FrictionError, messageOf } from "../../src/errors.ts";
+import { MASK } from "../../src/text/secrets.ts";
 import { SECOND } from "../../src/text/time.ts";
 import { tlsFix } from "./tls.ts";
 
@@ -38,7 +39,7 @@ export const sessionSettings = ({ origin }: Address): string =>
 export function failure({ name, password }: Address, error: unknown): FrictionError {
   const cause = (messageOf(error) || (codeOf(error) ?? "no answer")).replace(/\.$/, "");
   // A short password may be a word of the message, such as the user's name, and masking it there would give it away.
-  const safe = password.length > 8 ? cause.replaceAll(password, "[redacted]") : cause;
+  const safe = password.length > 8 ? cause.replaceAll(password, MASK) : cause;
   return new FrictionError(`Can't use PostgreSQL at ${name}: ${safe}. ${tlsFix(cause) ?? ""}`.trimEnd());
 }
 

@@ -1,10 +1,8 @@
 import type { Entry, Key } from "../../src/ledger/entry.ts";
-import type { Change, Health, SkippedLine } from "../../src/ledger/store.ts";
+import { type Change, type Health, SKIPPED_LISTED, type SkippedLine } from "../../src/ledger/store.ts";
 import { QUICK, type Query } from "./connection.ts";
 import { type EntryRow, lineOf } from "./rows.ts";
 import { refuseNewer } from "./schema.ts";
-
-const SKIPPED_LISTED = 20;
 
 /** The rows past $1 in this order and up to position $2: a thousand at most, and fewer if they are large. */
 const pageBy = (order: "position" | "amended") => `

@@ -33,6 +33,10 @@ function decode<T>(document: StateDocument<T>, { body }: Row): T {
   return body ? decodeDocument(document, body.toString(), `"${document.name}" in friction_state`) : document.empty;
 }
 
+/** Holds off other writers of this name until the transaction ends. */
+const lockName = (query: Query, table: string, name: string) =>
+  query(`SELECT pg_advisory_xact_lock('${table}'::regclass::oid::int, hashtext($1))`, [name]);
+
 const PAGE = 5000;
 
 /** The text type refuses some characters, so a key is stored as JSON. */
@@ -66,7 +70,7 @@ export class PostgresState implements State {
     const tag = randomUUID();
     const { value, body } = await this.#sql.transaction(async (query) => {
       // A row lock would not cover a document that has no row yet.
-      await query("SELECT pg_advisory_xact_lock('friction_state'::regclass::oid::int, hashtext($1))", [name]);
+      await lockName(query, "friction_state", name);
       const value = change(decode(document, await rowOf(query, name)));
       const body = Buffer.from(encodeDocument(document, value));
       await query(
@@ -112,7 +116,7 @@ export class PostgresState implements State {
     const bodies = latest.map((change) => (change[1] === null ? null : encodeRecord(table, change)));
     await this.#sql.transaction(async (query) => {
       // Two batches that took their row locks in different orders would deadlock.
-      await query("SELECT pg_advisory_xact_lock('friction_records'::regclass::oid::int, hashtext($1))", [name]);
+      await lockName(query, "friction_records", name);
       if (damaged.length > 0) {
         await query("DELETE FROM friction_records WHERE name = $1 AND body = ANY ($2)", [name, damaged]);
       }

@@ -1,5 +1,5 @@
 import { FrictionError, messageOf } from "../../src/errors.ts";
-import { createQueue } from "../../src/files/queue.ts";
+import { createQueue, shared } from "../../src/files/queue.ts";
 import type { Key } from "../../src/ledger/entry.ts";
 import { identify } from "../../src/ledger/new-lines.ts";
 import type { Change, Edit, Health, NewLine, Store, StoredLine } from "../../src/ledger/store.ts";
@@ -30,7 +30,6 @@ export class PostgresStore implements Store {
   /** Inserts wait here, with no time limit, so that a burst of them does not use up the pool. */
   readonly #insertInTurn = createQueue();
   #feed: Feed | undefined;
-  #nextLook: Promise<void> | undefined;
   #stopWaking: (() => void) | undefined;
   #outage: string | undefined;
   #isClosed = false;
@@ -48,14 +47,7 @@ export class PostgresStore implements Store {
     await this.refresh();
   }
 
-  /** Callers share a read that has not begun yet, so a burst of notifications costs only one. */
-  refresh(): Promise<void> {
-    this.#nextLook ??= this.#inTurn(() => {
-      this.#nextLook = undefined;
-      return this.#look();
-    });
-    return this.#nextLook;
-  }
+  readonly refresh = shared(this.#inTurn, () => this.#look());
 
   async read(keys: readonly Key[]): Promise<StoredLine[]> {
     this.#failIfAway();

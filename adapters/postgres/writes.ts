@@ -1,6 +1,5 @@
-import { FrictionError } from "../../src/errors.ts";
-import { type Amender, amenderFor, inTurn } from "../../src/ledger/amend.ts";
-import { type Key, LINE_LIMIT } from "../../src/ledger/entry.ts";
+import { amending } from "../../src/ledger/amend.ts";
+import type { Key } from "../../src/ledger/entry.ts";
 import type { Edit, StoredLine } from "../../src/ledger/store.ts";
 import { NOTIFY, type Query } from "./connection.ts";
 import { rowsWith } from "./rows.ts";
@@ -44,20 +43,15 @@ export async function insertRows(query: Query, lines: readonly StoredLine[]) {
 
 /** Applies the edits within a transaction, and returns the keys of the lines that changed. */
 export async function amendRows(query: Query, edits: readonly Edit[]): Promise<Key[]> {
-  const amenders = new Map<Key, Amender>();
-  for (const { keys, amendment } of edits) {
-    const amender = amenderFor(amendment);
-    for (const key of keys) amenders.set(key, inTurn(amenders.get(key), amender));
-  }
+  const { keys: edited, amend } = amending(edits);
   await query("SELECT FROM friction_head FOR UPDATE");
   const changed: Key[] = [];
-  for await (const rows of rowsWith(query, [...amenders.keys()])) {
+  for await (const rows of rowsWith(query, edited)) {
     const keys: Key[] = [];
     const lines: Buffer[] = [];
     for (const row of rows) {
-      const line = amenders.get(Number(row.key))?.(row.line);
-      if (!line || line.equals(row.line)) continue;
-      if (line.length > LINE_LIMIT) throw new FrictionError("One of these lines would pass the limit of 1 MiB.");
+      const line = amend(Number(row.key), row.line);
+      if (!line) continue;
       keys.push(Number(row.key));
       lines.push(line);
     }

@@ -206,7 +206,7 @@ export class DestinationQueue {
       this.#isWanted = false;
       if (this.#isStopped) return Number.POSITIVE_INFINITY;
       try {
-        await this.#share();
+        while (this.#unshared.size > 0) await this.#share();
         const surge = this.#nextSurge();
         if (!this.#notifier || this.health.waiting === 0) return Number.POSITIVE_INFINITY;
         if (clock() < this.#retry.notBefore) return this.#retry.notBefore;

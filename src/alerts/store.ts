@@ -1,5 +1,5 @@
 import { messageOf } from "../errors.ts";
-import { createQueue } from "../files/queue.ts";
+import { createQueue, shared } from "../files/queue.ts";
 import type { Log } from "../log.ts";
 import type { State, StateTable } from "../state/state.ts";
 import { SECOND } from "../text/time.ts";
@@ -40,12 +40,11 @@ export class AlertStore {
   readonly #sections = new Map<string, Section<unknown>>();
   /** In the order in which they were first changed. */
   #unsaved = new Map<string, unknown>();
-  readonly #inTurn = createQueue();
+  readonly #writeInTurn = shared(createQueue(), () => this.#write());
   readonly #state: State;
   readonly #log: Log;
   readonly #isHeld: IsHeld;
   #writingSince: number | undefined;
-  #nextSave: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
@@ -83,9 +82,7 @@ export class AlertStore {
 
   /** Settles once all changes so far are stored. It never rejects: alerts go out even when the disk is full. */
   save(): Promise<void> {
-    if (this.#isClosed) return Promise.resolve();
-    this.#nextSave ??= this.#inTurn(() => this.#write());
-    return this.#nextSave;
+    return this.#isClosed ? Promise.resolve() : this.#writeInTurn();
   }
 
   /** `save`, unless the state has stalled. False if the store closed meanwhile, and could not record a request. */
@@ -116,7 +113,7 @@ export class AlertStore {
     clearTimeout(this.#timer);
     this.#writingSince = performance.now();
     const changes = [...this.#unsaved];
-    [this.#unsaved, this.#nextSave, this.#timer] = [new Map(), undefined, undefined];
+    [this.#unsaved, this.#timer] = [new Map(), undefined];
     try {
       // Even an empty write has a use: it drops the damaged records.
       do {

@@ -1,5 +1,5 @@
 import { FrictionError, messageOf } from "../errors.ts";
-import { createQueue } from "../files/queue.ts";
+import { createQueue, shared } from "../files/queue.ts";
 import { randomId } from "../ledger/compose.ts";
 import { type Decision, type Kind, lineOf, type NewDecision, parseDecision, type Stored } from "./decisions.ts";
 
@@ -37,7 +37,6 @@ export class History {
   readonly #folded = new Map<object, { value: unknown; next: number }>();
   readonly #listeners = new Set<(added: Decision[]) => void>();
   readonly #inTurn = createQueue();
-  #nextRead: Promise<void> | undefined;
 
   constructor(store: HistoryStore) {
     this.#store = store;
@@ -49,19 +48,15 @@ export class History {
   }
 
   /** Settles once all that was recorded before the call has been read. A fault shows in `error`. */
-  refresh(): Promise<void> {
-    this.#nextRead ??= this.#inTurn(async () => {
-      this.#nextRead = undefined;
-      try {
-        const { lines, isReplaced } = await this.#store.readNew();
-        this.error = undefined;
-        if (isReplaced || lines.length > 0) this.#take(lines, isReplaced);
-      } catch (error) {
-        this.error = messageOf(error);
-      }
-    });
-    return this.#nextRead;
-  }
+  readonly refresh = shared(this.#inTurn, async () => {
+    try {
+      const { lines, isReplaced } = await this.#store.readNew();
+      this.error = undefined;
+      if (isReplaced || lines.length > 0) this.#take(lines, isReplaced);
+    } catch (error) {
+      this.error = messageOf(error);
+    }
+  });
 
   /** For a caller that must not take a history that can't be read for an empty one. */
   async refreshOrThrow(): Promise<void> {

@@ -1,8 +1,9 @@
+import { FrictionError } from "../errors.ts";
 import { serialise } from "./compose.ts";
-import type { Entry } from "./entry.ts";
+import { type Entry, type Key, LINE_LIMIT } from "./entry.ts";
 import { membersEnd, withoutMembers } from "./json-bytes.ts";
 import { parseLine } from "./parse.ts";
-import type { Amendment } from "./store.ts";
+import type { Amendment, Edit } from "./store.ts";
 
 const STAMP_FIELDS = ["resolved_at", "resolved_reason", "resolved_by"];
 const STAMP_MARK = Buffer.from('"resolved_');
@@ -45,8 +46,24 @@ export function withFields(line: string, fields: Record<string, unknown>): strin
   return (isAdding ? withMembers(rest, members(fields)) : rest).toString();
 }
 
+/** All of some edits, by the key of the line. `amend` returns `undefined` for a line that stays as it is. */
+export function amending(edits: readonly Edit[]) {
+  const amenders = new Map<Key, Amender>();
+  for (const { keys, amendment } of edits) {
+    const amender = amenderFor(amendment);
+    for (const key of keys) amenders.set(key, inTurn(amenders.get(key), amender));
+  }
+  function amend(key: Key, line: Buffer): Buffer | undefined {
+    const bytes = amenders.get(key)?.(line);
+    if (!bytes || bytes.equals(line)) return undefined;
+    if (bytes.length > LINE_LIMIT) throw new FrictionError("One of these lines would pass the limit of 1 MiB.");
+    return bytes;
+  }
+  return { keys: [...amenders.keys()], amend };
+}
+
 /** One amender after another. */
-export function inTurn(first: Amender | undefined, second: Amender): Amender {
+function inTurn(first: Amender | undefined, second: Amender): Amender {
   if (!first) return second;
   return (line) => {
     const changed = first(line);

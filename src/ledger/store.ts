@@ -80,3 +80,6 @@ export interface Ledger {
   pattern?: string;
   store: Store;
 }
+
+/** How many skipped lines a store names in its `Health`. */
+export const SKIPPED_LISTED = 20;

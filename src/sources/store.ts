@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FrictionError, fileError } from "../errors.ts";
 import { withLock } from "../files/lock.ts";
-import { createQueue } from "../files/queue.ts";
+import { createQueue, shared } from "../files/queue.ts";
 import { serialise } from "../ledger/compose.ts";
 import type { Entry, Key } from "../ledger/entry.ts";
 import { unrankedKey } from "../ledger/identity.ts";
@@ -42,7 +42,6 @@ export class SourceStore implements Store {
   readonly #state: ReturnType<typeof fileRecords>;
   readonly #inTurn = createQueue();
   #listener: (change: Change) => void = () => {};
-  #nextLook: Promise<void> | undefined;
   /** As last read from the state folder, and as last reported, which differ only if that can't be written. */
   #stored: LogRecords | undefined;
   #records: LogRecords = new Map();
@@ -63,13 +62,7 @@ export class SourceStore implements Store {
     return this.#inTurn(() => this.#look("history"));
   }
 
-  refresh(): Promise<void> {
-    this.#nextLook ??= this.#inTurn(() => {
-      this.#nextLook = undefined;
-      return this.#look("live");
-    });
-    return this.#nextLook;
-  }
+  readonly refresh = shared(this.#inTurn, () => this.#look("live"));
 
   async read(keys: readonly Key[]): Promise<StoredLine[]> {
     return keys.flatMap((key) => {

@@ -1,5 +1,5 @@
 import { filledIn, type Dialog as Question } from "../../../src/reply.ts";
-import { command, done, wordsOf } from "../api/client.ts";
+import { command, done, headingOf, wordsOf } from "../api/client.ts";
 import { complain, inOrder, tell } from "../shell/notices.tsx";
 import { Store } from "../store.ts";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
@@ -12,7 +12,7 @@ export const runAnswer = (text: string): Promise<boolean> =>
   inOrder(async () => {
     const reply = done(await command(text));
     answered.set(answered.value + 1);
-    tell(wordsOf({ ...reply, blocks: reply.blocks.slice(0, 1) }), true);
+    tell(headingOf(reply), true);
   });
 
 /** Opens the dialog that chat would open for this verb. */

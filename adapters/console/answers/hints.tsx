@@ -1,8 +1,6 @@
 import type { HintItem } from "../../../src/answers/items.ts";
 import { plural } from "../../../src/text/words.ts";
-import { command } from "../api/client.ts";
-import { useAnswer } from "../api/use-answer.ts";
-import { undone } from "../shell/notices.tsx";
+import { useData } from "../api/use-answer.ts";
 import { toSignals } from "../shell/route.ts";
 import { useStore } from "../store.ts";
 import { Button } from "../ui/button.tsx";
@@ -15,13 +13,12 @@ import { answered, askFor, runAnswer } from "./dialog.tsx";
 import { hintFigures } from "./facts.tsx";
 
 export function HintsPage() {
-  const changes = `${useStore(answered)} ${useStore(undone)}`;
-  const asked = useAnswer(changes, async () => (await command<{ items: HintItem[] }>("hints")).data.items);
+  const asked = useData<{ items: HintItem[] }>("hints", useStore(answered));
   return (
     <>
-      <PageHead title="Hints" tally={asked.value && plural(asked.value.length, "hint")} asked={asked} />
+      <PageHead title="Hints" tally={asked.value && plural(asked.value.items.length, "hint")} asked={asked} />
       <Answered asked={asked}>
-        {(hints) =>
+        {({ items: hints }) =>
           hints.length === 0 ? (
             <Empty icon="bulb" title="No hints yet">
               <p>Open a signal and choose Hint. Every agent that meets the problem then gets your workaround.</p>

@@ -28,8 +28,6 @@ function unanswered(): never {
 /** How many requests are still waiting, long after they were sent. */
 export const overdue = new Store(0);
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-
 /** Rejects with words for the operator, and signs out when the session's token is refused. */
 export async function send(path: string, { method, query = {}, body, signal, token }: Call = {}): Promise<Response> {
   const bearer = token ?? session.value.token;
@@ -74,6 +72,8 @@ export type Answer<Data> = Reply & { data: Data };
 
 export const wordsOf = ({ blocks }: Reply): string =>
   blocks.flatMap((block) => ("text" in block ? [block.text] : [])).join(" ");
+
+export const headingOf = (reply: Reply): string => wordsOf({ ...reply, blocks: reply.blocks.slice(0, 1) });
 
 /** Runs a /friction command. A reply that failed but has data is left for the caller to judge. */
 export async function command<Data>(text: string, limit?: number): Promise<Answer<Data>> {

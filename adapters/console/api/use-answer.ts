@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../../../src/errors.ts";
 import { undone } from "../shell/notices.tsx";
 import { useStore } from "../store.ts";
-import { command, messageOf } from "./client.ts";
+import { command } from "./client.ts";
 
 export interface Asked<T> {
   /** The last answer stays while the next is on its way. */
@@ -29,6 +30,6 @@ export function useAnswer<T>(key: string, ask: () => Promise<T>): Asked<T> {
   return { ...state, isLoading: state.asked !== asked, reload: () => setRound((last) => last + 1) };
 }
 
-/** The `data` of a /friction command. */
-export const useData = <Data>(text: string): Asked<Data> =>
-  useAnswer(`${useStore(undone)} ${text}`, async () => (await command<Data>(text)).data);
+/** The `data` of a /friction command. It is asked for again after an undo, and when `changes` moves on. */
+export const useData = <Data>(text: string, changes = 0, limit?: number): Asked<Data> =>
+  useAnswer(`${useStore(undone)} ${changes} ${text}`, async () => (await command<Data>(text, limit)).data);

@@ -1,5 +1,5 @@
 import { batches } from "../../../src/batches.ts";
-import { messageOf } from "../api/client.ts";
+import { messageOf } from "../../../src/errors.ts";
 import type { Route } from "../shell/route.ts";
 import { Store } from "../store.ts";
 import { isFleet, type Listing, list, lookUp, MOST_AT_ONCE, type Signal } from "./listing.ts";

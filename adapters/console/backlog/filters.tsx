@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { OWNERS } from "../../../src/ledger/entry.ts";
+import { KINDS, OWNERS, SEVERITIES, SOURCES } from "../../../src/ledger/entry.ts";
 import { plural } from "../../../src/text/words.ts";
 import { type Action, useActions } from "../shell/actions.ts";
 import { change, type Route, STATES } from "../shell/route.ts";
@@ -44,15 +44,15 @@ export function Filters({ route, agents, assignees, onLeave }: Props) {
     value: disabled ? "" : route[name],
     onChange: (value: string) => change({ [name]: value }),
   });
-  const kind = choice("kind", "Kind", optionsOf("All", ["harness", "model"]));
+  const kind = choice("kind", "Kind", optionsOf("All", KINDS));
   const sort = choice(
     "sort",
     "Sort",
     optionsOf("Worst first", ["recent", "frequent"], (by) => `Most ${by}`),
   );
   const dropdowns = [
-    choice("severity", "Severity", optionsOf("Any", ["major", "minor"])),
-    choice("source", "Source", optionsOf("Any", ["agent", "auto"])),
+    choice("severity", "Severity", optionsOf("Any", SEVERITIES.toReversed())),
+    choice("source", "Source", optionsOf("Any", SOURCES)),
     choice("agent", "Agent", optionsOf("Any", agents, String)),
     choice("owner", "Owner", optionsOf("Any", OWNERS)),
     choice("before", "Quiet for", optionsOf("Any", [...new Set(["7d", "30d", "90d", route.before || "7d"])], String)),

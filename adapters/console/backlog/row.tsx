@@ -2,7 +2,7 @@ import { plural } from "../../../src/text/words.ts";
 import { ThemeLink } from "../insight/signal-theme.tsx";
 import { Button } from "../ui/button.tsx";
 import type { Cursor } from "../ui/cursor.ts";
-import { Age, Badge, Count, exactTime, Plot, SeverityBadge } from "../ui/marks.tsx";
+import { Age, Badge, Count, exactTime, KindBadge, Plot, SeverityBadge } from "../ui/marks.tsx";
 import { agentCounts, Detail } from "./detail.tsx";
 import type { Signal } from "./listing.ts";
 import type { Selection } from "./selection.ts";
@@ -38,7 +38,7 @@ export function Row({ signal, cursor, selection, triage }: Props) {
           {isResolved && <Badge text="resolved" tone="good" />}
           {signal.regressed && <Badge text="regressed" tone="warn" />}
           <SeverityBadge severity={signal.severity} />
-          <Badge text={signal.kind} tone={signal.kind === "model" ? "accent" : undefined} />
+          <KindBadge kind={signal.kind} />
           <Badge text={signal.source} />
           <Badge text={signal.tool} tone="code" />
           {signal.muted && <Badge text="muted" tone="warn" />}

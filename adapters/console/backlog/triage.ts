@@ -1,8 +1,7 @@
-import { clip } from "../../../src/text/clip.ts";
 import { plural } from "../../../src/text/words.ts";
 import { request } from "../api/client.ts";
 import { showIssue } from "../insight/issue.tsx";
-import { inOrder, tell } from "../shell/notices.tsx";
+import { inOrder, quoted, tell } from "../shell/notices.tsx";
 import { narrowingsOf, type Route } from "../shell/route.ts";
 import type { Feed } from "./feed.ts";
 import { type Signal, takeSnapshot } from "./listing.ts";
@@ -43,8 +42,6 @@ interface Changed {
   /** The mutes by text that were lifted. */
   texts: string[];
 }
-
-const quoted = (text: string) => `“${clip(text, 60)}”`;
 
 /** Each change is made on the server and read back from it. A resolve changes only the entries that the filters leave. */
 export function triageOf(feed: Feed, route: Route): Triage {

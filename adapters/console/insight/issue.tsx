@@ -1,11 +1,13 @@
 import { useState } from "preact/hooks";
 import type { FileData, IssueData } from "../../../commands/insight/data.ts";
-import { type Answer, command, messageOf, pressFirst } from "../api/client.ts";
+import { messageOf } from "../../../src/errors.ts";
+import { type Answer, command, pressFirst } from "../api/client.ts";
 import { useAnswer } from "../api/use-answer.ts";
 import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { OutsideLink } from "../ui/link.tsx";
+import { Payload } from "../ui/marks.tsx";
 import { Answered, Problem } from "../ui/states.tsx";
 import { exceptOption, type Linked, SignalLinks, useTicks } from "./signal-links.tsx";
 
@@ -77,9 +79,7 @@ function IssueDialog({ id, onCreated, signals }: { id: string; onCreated?: () =>
                 )}
                 <IssueLinks issue={issue} filed={issue.issue_url} />
               </div>
-              <div class="payload">
-                <pre>{issue.markdown}</pre>
-              </div>
+              <Payload text={issue.markdown} />
             </>
           );
         }}

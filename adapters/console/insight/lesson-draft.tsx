@@ -2,6 +2,7 @@ import type { LessonDraftData } from "../../../commands/insight/data.ts";
 import { useData } from "../api/use-answer.ts";
 import { CopyButton } from "../ui/copy.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
+import { Payload } from "../ui/marks.tsx";
 import { Answered } from "../ui/states.tsx";
 
 export const showLessonDraft = (themeId: string): void => showDialog(<LessonDraft themeId={themeId} />);
@@ -18,9 +19,7 @@ function LessonDraft({ themeId }: { themeId: string }) {
             <div class="buttons">
               <CopyButton text={draft} label="Copy lesson" />
             </div>
-            <div class="payload">
-              <pre>{draft}</pre>
-            </div>
+            <Payload text={draft} />
           </>
         )}
       </Answered>

@@ -1,7 +1,5 @@
 import { number } from "../../../src/text/words.ts";
-import { command } from "../api/client.ts";
-import { type Asked, useAnswer } from "../api/use-answer.ts";
-import { undone } from "../shell/notices.tsx";
+import { type Asked, useData } from "../api/use-answer.ts";
 import { change, route } from "../shell/route.ts";
 import { useStore } from "../store.ts";
 import { Button } from "../ui/button.tsx";
@@ -14,9 +12,7 @@ const pageNow = (): number => (/^[1-9]\d{0,5}$/.test(route.value.page) ? Number(
 /** The `data` of a command, for the page that the address names. */
 export function usePage<Data>(text: string): Asked<Data> {
   useStore(route);
-  const paged = `${text} page:${pageNow()}`;
-  const key = `${useStore(undone)} ${useStore(regrouped)} ${paged}`;
-  return useAnswer(key, async () => (await command<Data>(paged, PAGE_SIZE)).data);
+  return useData(`${text} page:${pageNow()}`, useStore(regrouped), PAGE_SIZE);
 }
 
 export function Pager({ total }: { total: number }) {

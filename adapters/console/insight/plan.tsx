@@ -4,6 +4,7 @@ import { toSignals } from "../shell/route.ts";
 import { Button } from "../ui/button.tsx";
 import { Facts } from "../ui/facts.tsx";
 import { Link } from "../ui/link.tsx";
+import { Payload } from "../ui/marks.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Answered, Empty } from "../ui/states.tsx";
 import { IssueLinks, showIssue } from "./issue.tsx";
@@ -51,11 +52,7 @@ export function PlanPage() {
                     "Next step": draft.next_step,
                   }}
                 />
-                {draft.payload && (
-                  <div class="payload">
-                    <pre>{draft.payload}</pre>
-                  </div>
-                )}
+                {draft.payload && <Payload text={draft.payload} />}
                 <div class="buttons">
                   {can_create && (
                     <Button

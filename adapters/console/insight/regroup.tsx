@@ -3,7 +3,7 @@ import { clip } from "../../../src/text/clip.ts";
 import { plural } from "../../../src/text/words.ts";
 import { TITLE_LIMIT } from "../../../src/themes/title.ts";
 import { command, done, wordsOf } from "../api/client.ts";
-import { inOrder, tell } from "../shell/notices.tsx";
+import { inOrder, quoted, tell } from "../shell/notices.tsx";
 import { Store } from "../store.ts";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
 import { DialogForm } from "../ui/dialog-form.tsx";
@@ -30,7 +30,7 @@ export const merge = (ids: string[]): Promise<boolean> =>
   decide(`merge ${ids.join(" ")}`, ({ signal_ids }) => `Merged ${plural(signal_ids.length, "signal")}`);
 
 export const split = ({ id, summary }: { id: string; summary: string }): Promise<boolean> =>
-  decide(`split id:${id}`, () => `Split “${clip(summary, 60)}” into a theme of its own`);
+  decide(`split id:${id}`, () => `Split ${quoted(summary)} into a theme of its own`);
 
 interface Named {
   id: string;

@@ -1,6 +1,6 @@
 import type { ThemeItem } from "../../../commands/insight/data.ts";
 import { number, plural, someOf } from "../../../src/text/words.ts";
-import { Badge, Plot, SeverityBadge } from "../ui/marks.tsx";
+import { Badge, KindBadge, Plot, SeverityBadge } from "../ui/marks.tsx";
 
 const TONES = { new: "accent", rising: "warn", falling: "good", steady: undefined, quiet: undefined } as const;
 
@@ -19,7 +19,7 @@ export function ThemeMeta({ theme }: { theme: ThemeItem }) {
       {!theme.open && <Badge text="resolved" tone="good" />}
       {theme.regressed && <Badge text="regressed" tone="warn" />}
       <SeverityBadge severity={theme.severity} />
-      <Badge text={theme.kind} tone={theme.kind === "model" ? "accent" : undefined} />
+      <KindBadge kind={theme.kind} />
       <Badge text={trend.direction} tone={TONES[trend.direction]} />
       {theme.issue_url && <Badge text="filed" tone="good" />}
       <span class="note">{notes.filter(Boolean).join(" · ")}</span>

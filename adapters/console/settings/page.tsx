@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { FrictionSettings } from "../../../src/config/schema.ts";
-import { messageOf, request } from "../api/client.ts";
+import { messageOf } from "../../../src/errors.ts";
+import { request } from "../api/client.ts";
 import { useAnswer } from "../api/use-answer.ts";
 import { tell } from "../shell/notices.tsx";
 import { unsaved } from "../shell/route.ts";

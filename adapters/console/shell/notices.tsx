@@ -1,7 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../../../src/errors.ts";
+import { createQueue } from "../../../src/files/queue.ts";
 import { clip } from "../../../src/text/clip.ts";
 import { SECOND } from "../../../src/text/time.ts";
-import { command, done, messageOf, overdue, Unanswered, wordsOf } from "../api/client.ts";
+import { command, done, headingOf, overdue, Unanswered } from "../api/client.ts";
 import { reconnected } from "../api/events.ts";
 import { Store, useStore } from "../store.ts";
 import { Button } from "../ui/button.tsx";
@@ -23,6 +25,8 @@ const notice = new Store<Notice | undefined>(undefined);
 export const tell = (text: string, undo?: true | { at: string }): void =>
   notice.set({ text, undo: undo && (undo === true ? "undo" : `undo at:${undo.at}`) });
 
+export const quoted = (text: string): string => `“${clip(text, 60)}”`;
+
 export const complain = (error: unknown): void => notice.set({ text: messageOf(error), error });
 
 export function forgetError(): void {
@@ -40,7 +44,7 @@ export function useTrouble(): string | undefined {
   return shown?.error ? shown.text : undefined;
 }
 
-let changes: Promise<unknown> = Promise.resolve();
+const inTurn = createQueue();
 let failures = 0;
 
 /**
@@ -52,19 +56,16 @@ export function inOrder(change: () => Promise<unknown>): Promise<boolean> {
   const askToStay = (event: Event) => event.preventDefault();
   addEventListener("beforeunload", askToStay);
   forgetError();
-  const isMade = changes
-    .then(change)
-    .then(
+  return inTurn(() =>
+    change().then(
       () => true,
       (error) => {
         failures++;
         complain(error);
         return false;
       },
-    )
-    .finally(() => removeEventListener("beforeunload", askToStay));
-  changes = isMade;
-  return isMade;
+    ),
+  ).finally(() => removeEventListener("beforeunload", askToStay));
 }
 
 /** Counts undos, which can be pressed on any page and change what it shows. */
@@ -77,8 +78,8 @@ function undo(text = "undo"): Promise<boolean> {
     if (failures !== failuresBefore) return;
     const reply = done(await command<{ signals: { summary: string }[] }>(text));
     const [first, second] = reply.data.signals;
-    const what = wordsOf({ ...reply, blocks: reply.blocks.slice(0, 1) });
-    tell(first && !second ? `${what}: “${clip(first.summary, 60)}”` : what);
+    const what = headingOf(reply);
+    tell(first && !second ? `${what}: ${quoted(first.summary)}` : what);
     undone.set(undone.value + 1);
   });
 }

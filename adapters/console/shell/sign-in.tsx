@@ -1,6 +1,7 @@
 import type { TargetedSubmitEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf, request } from "../api/client.ts";
+import { messageOf } from "../../../src/errors.ts";
+import { request } from "../api/client.ts";
 import { session, signIn } from "../api/session.ts";
 import { Button, useBusy } from "../ui/button.tsx";
 import { Problem } from "../ui/states.tsx";

@@ -38,6 +38,16 @@ export const SeverityBadge = ({ severity }: { severity: string }) => (
   <Badge text={severity} tone={severity === "major" ? "bad" : undefined} />
 );
 
+export const KindBadge = ({ kind }: { kind: string }) => (
+  <Badge text={kind} tone={kind === "model" ? "accent" : undefined} />
+);
+
+export const Payload = ({ text }: { text: string }) => (
+  <div class="payload">
+    <pre>{text}</pre>
+  </div>
+);
+
 export const Count = ({ count }: { count: number }) => <span class="count">{count > 1 && `×${number(count)}`}</span>;
 
 const BAR = { step: 6, width: 4, height: 24 };

@@ -1,5 +1,14 @@
 import type { Call, ErrorText } from "../../../src/capture/toolset.ts";
-import { callIn, contentOf, type Fields, fieldsOf, type Harness, type TranscriptReader, textOf } from "../harness.ts";
+import {
+  callIn,
+  contentOf,
+  type Fields,
+  fieldsIn,
+  fieldsOf,
+  type Harness,
+  type TranscriptReader,
+  textOf,
+} from "../harness.ts";
 import { after, prompt, reset, sessionStart, stop } from "./events.ts";
 
 const SHELLS = ["Bash", "exec_command", "shell_command", "local_shell", "shell"];
@@ -109,12 +118,8 @@ function requestIn({ call_id, name, namespace, arguments: json, input }: Fields)
   const [id, tool] = [textOf(call_id), [namespace, name].map(textOf).filter(Boolean).join("__")];
   if (tool === "apply_patch")
     return { id, tool, args: { path: /^\*\*\* \w+ File: (.*)/m.exec(textOf(input))?.[1], patch: input } };
-  let args: Fields = {};
-  try {
-    args = fieldsOf(JSON.parse(textOf(json)));
-  } catch {
-    // The output will say that the arguments were bad.
-  }
+  // If they are not JSON, the output will say so.
+  const args = fieldsIn(textOf(json));
   return SHELLS.includes(tool) ? shellCall(id, args.cmd ?? args.command) : { id, tool, args };
 }
 

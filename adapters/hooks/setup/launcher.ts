@@ -1,3 +1,5 @@
+import { HARNESS_NAMES } from "../harness.ts";
+
 /** How a harness is to start us. */
 export interface Launcher {
   command: string;
@@ -29,6 +31,7 @@ exec friction "$@"
 
 const WORD = String.raw`(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`;
 const OUR_PROGRAM = /(^|[/\\])(friction(\.js)?|frictiond(@[^/]*)?)$/;
+const OUR_HOOK = new RegExp(String.raw` hook (${HARNESS_NAMES.join("|")})\b`);
 const unquoted = (word: string) => word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$1$2$3");
 
 /** Which of a command's words start us: the program, and the `node` or `npx` before it. */
@@ -44,7 +47,7 @@ export function launchIn(words: string[]): { start: number; end: number } | unde
 
 /** The text on each side of the words that start us, if this is a command for our hook. */
 function aroundLaunch(line: string): { before: string; after: string } | undefined {
-  if (!/ hook (claude-code|codex|gemini|opencode)\b/.test(line)) return undefined;
+  if (!OUR_HOOK.test(line)) return undefined;
   const words = [...line.matchAll(new RegExp(WORD, "g"))];
   const launch = launchIn(words.map(([word]) => unquoted(word)));
   const [first, last] = [words[launch?.start ?? -1], words[(launch?.end ?? 0) - 1]];

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, modify, stripComments } from "jsonc-parser";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
-import { FrictionError, messageOf } from "../../../src/errors.ts";
+import { attempt, FrictionError, messageOf } from "../../../src/errors.ts";
 import { isObject } from "../../../src/is-object.ts";
 import { firstLine } from "../../../src/text/clip.ts";
 import type { Fields } from "../harness.ts";
@@ -47,11 +47,7 @@ export function editToml(text: string, edit: (settings: Fields) => void): string
   );
   const { friction } = Object(settings.mcp_servers);
   const merged = `${others.trimEnd()}\n${friction ? `\n${toToml({ mcp_servers: { friction } })}` : ""}`.trimStart();
-  try {
-    if (isSame({ mcp_servers: {}, ...parseToml(merged) }, { mcp_servers: {}, ...settings })) return merged;
-  } catch {
-    // Refused below.
-  }
+  if (attempt(() => isSame({ mcp_servers: {}, ...parseToml(merged) }, { mcp_servers: {}, ...settings }))) return merged;
   throw new FrictionError('"mcp_servers" is laid out in a way that can\'t be changed without rewriting the file');
 }
 

@@ -1,6 +1,5 @@
-import { FrictionError } from "../../errors.ts";
-import { type Amender, amenderFor, inTurn } from "../amend.ts";
-import { type Entry, type Key, LINE_LIMIT } from "../entry.ts";
+import { amending } from "../amend.ts";
+import type { Entry, Key } from "../entry.ts";
 import { hashLine } from "../hash.ts";
 import type { Edit } from "../store.ts";
 import type { Editor } from "./editor.ts";
@@ -16,19 +15,14 @@ export async function amendFile(
   edits: readonly Edit[],
   onWritten: (entries: Entry[], fd: number) => void,
 ): Promise<true | undefined> {
-  const amenders = new Map<Key, Amender>();
-  for (const { keys, amendment } of edits) {
-    const amender = amenderFor(amendment);
-    for (const key of keys) amenders.set(key, inTurn(amenders.get(key), amender));
-  }
+  const { keys: edited, amend } = amending(edits);
 
   const splices: (Splice & { row: number })[] = [];
   const entries: Entry[] = [];
-  const isIntact = await visitRows(fd, layout, layout.rows.of(amenders.keys()), (row, line, following) => {
+  const isIntact = await visitRows(fd, layout, layout.rows.of(edited), (row, line, following) => {
     const key = layout.rows.keys[row] as Key;
-    const bytes = amenders.get(key)?.(line);
-    if (!bytes || bytes.equals(line)) return;
-    if (bytes.length > LINE_LIMIT) throw new FrictionError("One of these lines would pass the limit of 1 MiB.");
+    const bytes = amend(key, line);
+    if (!bytes) return;
     // The spaces that a reopen left are used again.
     let room = 0;
     while (following[room] === 0x20) room++;

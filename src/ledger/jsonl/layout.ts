@@ -3,7 +3,7 @@ import { type Entry, type Key, LINE_LIMIT } from "../entry.ts";
 import { hashBytes, viewOf } from "../hash.ts";
 import { hasId, rankedKey, unrankedKey } from "../identity.ts";
 import { isSpace } from "../json-bytes.ts";
-import type { SkippedLine } from "../store.ts";
+import { SKIPPED_LISTED, type SkippedLine } from "../store.ts";
 import { NEWLINE, readLine, TOO_LONG, TORN } from "./line.ts";
 import { Rows } from "./rows.ts";
 
@@ -12,7 +12,6 @@ export const ANCHOR_BYTES = 2048;
 const CHUNK_BYTES = 128 * 1024;
 /** The longest line fits, with the spaces that a reopen leaves on it. */
 const LONG_CHUNK_BYTES = 2 * LINE_LIMIT;
-const SKIPPED_LISTED = 20;
 
 export interface Reading {
   fd: number;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, FrictionError, fileError, messageOf } from "../../errors.ts";
 import { withFile } from "../../files/bytes.ts";
-import { createQueue } from "../../files/queue.ts";
+import { createQueue, shared } from "../../files/queue.ts";
 import type { Log } from "../../log.ts";
 import { MINUTE, NO_TIME, SECOND } from "../../text/time.ts";
 import type { Entry, Key } from "../entry.ts";
@@ -43,7 +43,6 @@ export class JsonlStore implements Store {
   #listener: (change: Change) => void = () => {};
   protected arrival: Arrival = "history";
   #error: string | undefined;
-  #nextLook: Promise<void> | undefined;
   /** The checks and repairs that follow a write. */
   #afterwards: Promise<unknown> = Promise.resolve();
 
@@ -167,14 +166,7 @@ export class JsonlStore implements Store {
     return layout?.isTorn === true || file?.size === 0;
   }
 
-  /** Callers share a look that has not begun, so a burst of events costs one. */
-  #look(): Promise<void> {
-    this.#nextLook ??= this.#inTurn(() => {
-      this.#nextLook = undefined;
-      return this.#lookNow();
-    });
-    return this.#nextLook;
-  }
+  readonly #look = shared(this.#inTurn, () => this.#lookNow());
 
   async #lookNow(): Promise<void> {
     const follower = this.#follower;

@@ -82,6 +82,7 @@ const TECHNICAL = [
   /^[v~^<>=]{0,2}\d[\d.,:/TZ-]*(?:[a-zA-Z%]{1,4}|-[a-z-]+)?$/,
   /^(?:o?auth|sha|md|base|utf|aes|rsa|[ehrp]s|ed|x|p|pkcs|argon|pbkdf|fido|tls|ssl|https?|ipv|u?int|gpt|python|node|win|arm|es|e|ts)-?v?\d[\d.]*(?:id|url|-[a-z\d-]+)?$|^(?:1password|[bs]crypt)$/i,
 ];
+const isTechnical = (value: string) => TECHNICAL.some((kind) => kind.test(value));
 
 /** The runs of a text that could be parts of a name: words, capitals and numbers. */
 const piecesOf = (value: string) => value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
@@ -121,7 +122,7 @@ const isSomething = ({ text, isQuoted }: Value) =>
 const isNoWord = (value: Value) =>
   isSomething(value) &&
   value.text.length >= 6 &&
-  (isRandom(value.text) ? !isPath(value.text) : mixes(value.text) && !TECHNICAL.some((kind) => kind.test(value.text)));
+  (isRandom(value.text) ? !isPath(value.text) : mixes(value.text) && !isTechnical(value.text));
 
 /** Base64 has slashes too, but no words between them. */
 export const isPath = (value: string): boolean => /(?:^|\/)[a-z._-]{3,}\/|^[a-z]+:\/\//.test(value);
@@ -134,9 +135,7 @@ export const TESTS = {
     isNoWord(value) ||
     (isSomething(value) &&
       (/^\d{4,}$/.test(value.text) ||
-        (/^[\w!@#$%^&*+-]{4,}$/.test(value.text) &&
-          !isPlainProse(value.text) &&
-          !TECHNICAL.some((kind) => kind.test(value.text))))),
+        (/^[\w!@#$%^&*+-]{4,}$/.test(value.text) && !isPlainProse(value.text) && !isTechnical(value.text)))),
   noWord: isNoWord,
   noName: (value: Value) =>
     isNoWord(value) && !SETTING.test(value.text) && (isRandom(value.text) || !NAME.test(value.text)),
