@@ -3,6 +3,7 @@ import type { Resolution, Signal, Subject } from "../backlog/signal.ts";
 import { counted } from "../backlog/tally.ts";
 import type { Kind, Owner, Severity } from "../ledger/entry.ts";
 import { DAY, NO_TIME } from "../text/time.ts";
+import { closingOf, closingsOf } from "./closings.ts";
 import { labelOf, type Quote } from "./label.ts";
 
 const MAJOR_WEIGHT = 3;
@@ -93,7 +94,7 @@ export class Theme implements ThemeName {
     this.heat = Math.log2(recent * Math.sqrt(agents.size)) + this.lastSeen / HALF_LIFE;
     this.severity = weight > this.count ? "major" : "minor";
     this.kind = ofModel * 2 > this.count ? "model" : "harness";
-    this.resolution = closingOf(all, past);
+    this.resolution = closingOf(all, past?.resolves);
     this.regressed = this.open && (this.resolution !== undefined || all.some(({ regressed }) => regressed));
     this.issueUrl = all.findLast(({ issueUrl }) => issueUrl)?.issueUrl ?? past?.issueUrl ?? "";
   }
@@ -170,39 +171,6 @@ export class Theme implements ThemeName {
     this.#quoted = { label, signals: [lead, ...signals.filter((signal) => signal !== lead)] };
     return this.#quoted;
   }
-}
-
-const openSinceOf = (all: readonly Signal[]) =>
-  all.reduce((since, { open, firstSeen }) => (open ? Math.min(since, firstSeen) : since), Infinity);
-
-/** The latest resolve after which nothing older was left open. Resolving one wording of several closes nothing. */
-function closingOf(all: readonly Signal[], past: ThemePast | undefined): Resolution | undefined {
-  const openSince = openSinceOf(all);
-  let closing: Resolution | undefined;
-  const consider = (resolution: Resolution | undefined, isBack: boolean) => {
-    if (!resolution || (closing && resolution.time <= closing.time)) return;
-    if (isBack || openSince === Infinity || (resolution.time !== NO_TIME && resolution.time < openSince)) {
-      closing = resolution;
-    }
-  };
-  for (const { resolution, regressed } of all) consider(resolution, regressed);
-  for (const resolution of past?.resolves ?? []) consider(resolution, false);
-  return closing;
-}
-
-function closingsOf(all: readonly Signal[]): number[] {
-  // Nothing closes while an entry is open, so only those before the oldest open one matter.
-  const openSince = openSinceOf(all);
-  const entries = all
-    .flatMap((signal) => (signal.resolution ? signal.entries.filter(({ time }) => time < openSince) : []))
-    .sort((a, b) => a.time - b.time);
-  const closings: number[] = [];
-  let openUntil = NO_TIME;
-  for (const [at, { resolution }] of entries.entries()) {
-    openUntil = Math.max(openUntil, resolution?.time ?? Infinity);
-    if (openUntil !== NO_TIME && openUntil < (entries[at + 1]?.time ?? openSince)) closings.push(openUntil);
-  }
-  return closings;
 }
 
 /** A signal only gains entries, so a long one's sum is carried on from where it stopped. */
