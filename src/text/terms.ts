@@ -2,7 +2,7 @@ import { stemmer } from "stemmer";
 import { COMPLAINT_WORDS, GRAMMAR_WORDS } from "./filler.ts";
 import { normalise } from "./normalise.ts";
 
-/** A word, or two neighbouring characters of a script that has no spaces. */
+/** A word, a number, or two neighbouring characters of a script that has no spaces. */
 export interface Term {
   /** Normalised. */
   text: string;
@@ -10,17 +10,17 @@ export interface Term {
   stem: number;
   /** How much it says about the subject; 1 for most words. */
   weight: number;
-  inPath: boolean;
+  /** What it is, if it is apt to differ from one report of a problem to the next. */
+  variable?: "path" | "number";
 }
 
 /** A report has named its subject by here. The rest is its aftermath, or a pasted log. */
 export const LONGEST_TEXT = 1000;
 const COMPLAINT_WEIGHT = 0.1;
-/** A path says where a problem showed, which is seldom what it is. */
-const PATH_WEIGHT = 0.5;
 /** Each character is in two pairs. At full weight, a stock phrase in Chinese would drown the names around it. */
 const UNSPACED_WEIGHT = 0.5;
-const MOST_REMEMBERED = 50_000;
+/** A remembered piece keeps the whole text that it was cut from in memory. */
+const MOST_REMEMBERED = 10_000;
 
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
@@ -30,7 +30,7 @@ const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi;
 const LETTERS_AND_DIGITS = /[\p{L}\p{M}\p{N}]+/gu;
 /** Letters, perhaps numbered (python3) or abbreviated (e2e, i18n). Any other mix with digits is a number or an id. */
 const WORD = /^(?:(?![a-f]+\d)([\p{L}\p{M}]{2,})\d*|(\p{L}\d\d?\p{L}|[g-z]\d|\p{L}+))$/iu;
-/** The only numbers that name a fault: HTTP statuses, and codes such as TS2307. */
+/** The numbers that name a fault, and so count as words: HTTP statuses, and codes such as TS2307. */
 const FAULT_CODE = /^\W*([45]\d\d|[A-Z]{1,3}\d{4})\W*$/;
 
 function hashOf(text: string): number {
@@ -39,20 +39,22 @@ function hashOf(text: string): number {
   return hash >>> 2;
 }
 
-/** The words in a run of letters and digits: none in an id, several in a camel-cased name. */
-function wordsIn(run: string, inPath: boolean): Term[] {
+/** The terms in a run of letters and digits. A camel-cased name has several. */
+function termsIn(run: string, variable?: "path"): Term[] {
   const match = WORD.exec(run);
-  if (!match) return [];
+  if (!match) return [literal(run.toLowerCase(), 1, "number")];
   return normalise((match[1] ?? run).replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2"))
     .split(" ")
     .filter((text) => !GRAMMAR_WORDS.has(text))
     .map((text) => {
-      const weight = (COMPLAINT_WORDS.has(text) ? COMPLAINT_WEIGHT : 1) * (inPath ? PATH_WEIGHT : 1);
-      return { text, stem: hashOf(stemmer(text)), weight, inPath };
+      const weight = COMPLAINT_WORDS.has(text) ? COMPLAINT_WEIGHT : 1;
+      return { text, stem: hashOf(stemmer(text)), weight, variable };
     });
 }
 
-const literal = (text: string, weight: number): Term => ({ text, stem: hashOf(text), weight, inPath: false });
+function literal(text: string, weight: number, variable?: "number"): Term {
+  return { text, stem: hashOf(text), weight, variable };
+}
 
 const unspacedTerms = (run: string): Term[] =>
   Array.from({ length: Math.max(1, run.length - 1) }, (_, at) => literal(run.slice(at, at + 2), UNSPACED_WEIGHT));
@@ -78,8 +80,8 @@ function piecewise(piecesOf: (text: string) => readonly string[], readPiece: Rea
 }
 
 const runsOf = (text: string) => text.replace(UUID, " ").match(LETTERS_AND_DIGITS) ?? [];
-const readProse = piecewise(runsOf, (run) => wordsIn(run, false));
-const readPath = piecewise(runsOf, (run) => wordsIn(run, true));
+const readProse = piecewise(runsOf, (run) => termsIn(run));
+const readPath = piecewise(runsOf, (run) => termsIn(run, "path"));
 
 function readSpaced(chunk: string): Term[] {
   const code = FAULT_CODE.exec(chunk)?.[1];
@@ -92,8 +94,8 @@ function readChunk(chunk: string): Term[] {
   return parts.flatMap((part, at) => (at % 2 ? unspacedTerms(part) : readSpaced(part)));
 }
 
-/** The terms of a text in order, without its grammar, numbers and ids. */
-export const termsOf: Reader = piecewise(
+/** The terms of a text in order, without its grammar. */
+export const allTermsOf: Reader = piecewise(
   (text) =>
     text
       .slice(0, LONGEST_TEXT)
@@ -102,11 +104,14 @@ export const termsOf: Reader = piecewise(
   readChunk,
 );
 
+/** The same without numbers and ids. */
+export const termsOf: Reader = (text) => allTermsOf(text).filter(({ variable }) => variable !== "number");
+
 /** Equal for texts that differ only in grammar, numbers, ids and paths. Undefined if nothing else is in it. */
 export function wordingOf(terms: readonly Term[]): number | undefined {
   let [high, low, words] = [0, 0, 0];
-  for (const { stem, inPath } of terms) {
-    if (inPath) continue;
+  for (const { stem, variable } of terms) {
+    if (variable) continue;
     high = Math.imul(high ^ stem, 0x2c1b3c6d) >>> 0;
     low = Math.imul(low + stem, 0x297a2d39) >>> 0;
     words++;

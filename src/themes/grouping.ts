@@ -2,10 +2,10 @@ import type { Occurrence, Subject } from "../backlog/signal.ts";
 import { compareAge } from "../backlog/tally.ts";
 import type { View } from "../backlog/view.ts";
 import { hashText } from "../ledger/hash.ts";
-import { startPace } from "../pace.ts";
+import { pacedBatches, startPace } from "../pace.ts";
 import type { Cache } from "../state/cache.ts";
 import { maskedStart } from "../text/secrets.ts";
-import { LONGEST_TEXT, termsOf, wordingOf } from "../text/terms.ts";
+import { allTermsOf, LONGEST_TEXT, wordingOf } from "../text/terms.ts";
 import { NO_TIME } from "../text/time.ts";
 import type { Merges } from "./merges.ts";
 import { patternOf } from "./pattern.ts";
@@ -30,9 +30,9 @@ function fieldsOf({ subject: { kind, summary }, first: { origin } }: Member): st
 }
 
 /**
- * Takes the signals oldest first, and puts each in the earlier group that it is most like, or in a new one. So a new
- * signal costs one look-up and moves no other, and every process that has the same signals has the same groups. A
- * signal that comes or goes out of turn has those after it placed again.
+ * Takes the signals oldest first. Each costs one look-up and can rearrange only the small groups nearest to it, and
+ * every process that has the same signals has the same groups. A signal that comes or goes out of turn has those after
+ * it placed again.
  */
 export class Grouping {
   placement: Placement;
@@ -46,7 +46,7 @@ export class Grouping {
 
   constructor(view: View, merges: Merges, cache?: Cache) {
     [this.#view, this.#merges, this.#cache] = [view, merges, cache];
-    this.placement = new Placement(merges, this.#index);
+    this.placement = new Placement(merges, this.#index.clusters);
   }
 
   get hasDecisionsToApply(): boolean {
@@ -57,7 +57,7 @@ export class Grouping {
   search(text: string, most: number, isWanted: (subject: Subject) => boolean): { subject: Subject; score: number }[] {
     const subjectAt = (position: number) => (this.placement.line[position] as Member).subject;
     return this.#index
-      .search(termsOf(text), most, (position) => isWanted(subjectAt(position)))
+      .search(allTermsOf(text), most, (position) => isWanted(subjectAt(position)))
       .map(({ text, score }) => ({ subject: subjectAt(text), score: Math.min(1, score) }));
   }
 
@@ -96,18 +96,15 @@ export class Grouping {
 
     const { hasDecisionsToApply } = this;
     this.#mergesVersion = this.#merges.version;
+    const firstMoved = this.#index.clusters.takeFirstMoved();
     if (line.length - from + tail.length <= AT_ONE_GO) {
-      // Neighbours depend only on texts, so a decision costs no new look-ups.
-      const changed = hasDecisionsToApply ? await this.placement.placeAgain() : [];
-      while (line.length > from) changed.push(this.placement.takeBack());
-      return changed.concat(tail.map((member) => this.placement.place(member)));
+      if (hasDecisionsToApply) this.placement.readDecisions();
+      return this.placement.replace(from, tail, hasDecisionsToApply ? 0 : firstMoved);
     }
-    const placement = new Placement(this.#merges, this.#index);
+    const placement = new Placement(this.#merges, this.#index.clusters);
     this.left = from + tail.length;
-    for (const member of line.slice(0, from).concat(tail)) {
-      placement.place(member);
-      if (placement.line.length % 64 === 0 && pace.due()) await pace.rest();
-    }
+    for await (const batch of pacedBatches(line.slice(0, from).concat(tail)))
+      placement.replace(placement.line.length, batch);
     this.placement = placement;
     return undefined;
   }
@@ -162,7 +159,7 @@ export class Grouping {
   }
 
   #read(member: Member, detail: string): void {
-    const terms = termsOf(wholeReport(member.subject.summary, maskedStart(detail, LONGEST_TEXT)));
+    const terms = allTermsOf(wholeReport(member.subject.summary, maskedStart(detail, LONGEST_TEXT)));
     member.key = isCaptured(member) ? fieldsOf(member) : wordingOf(terms);
     this.#index.add(terms, !isCaptured(member));
   }

@@ -5,6 +5,8 @@ import { isCut } from "./report.ts";
 /** A large theme is judged by this many of its summaries, and quoted from fewer still. */
 const MOST_COUNTED = 40;
 const MOST_QUOTED = 8;
+/** A path says where a problem showed, which is seldom what it is. */
+const PATH_WEIGHT = 0.5;
 /** Among phrases that say as much, the shorter wins. */
 const COST_PER_CHARACTER = 0.003;
 /** Fewer words than this name a thing, and say nothing about it. */
@@ -29,7 +31,9 @@ const spaced = <T>(items: readonly T[], most: number): T[] =>
 function worthOf(texts: readonly string[]): Worth {
   const holders = new Map<number, number>();
   for (const text of texts) {
-    const weights = new Map(termsOf(text).map(({ stem, weight }) => [stem, weight]));
+    const weights = new Map(
+      termsOf(text).map(({ stem, weight, variable }) => [stem, weight * (variable ? PATH_WEIGHT : 1)]),
+    );
     for (const [stem, weight] of weights) holders.set(stem, (holders.get(stem) ?? 0) + weight);
   }
   // Squared, so that what the texts share outweighs the rare words of any one.

@@ -32,10 +32,6 @@ export class Postings {
     if (fillsItsPiece(length)) this.#move(slot, length, nextSize(length), length);
   }
 
-  last(slot: number): number {
-    return this.items[(this.starts[slot] as number) + (this.lengths[slot] as number) - 1] as number;
-  }
-
   #move(slot: number, length: number, oldSize: number, size: number): void {
     let start = this.#vacant.get(size)?.pop();
     if (start === undefined) {

@@ -131,8 +131,8 @@ test("with no decision, an id that was shown finds its theme after a trim has ta
 
 test("such an id goes with the larger part if the trim divides its theme", async () => {
   const [both, ...parts] = [
-    "chromium crashes on screenshot, and pnpm rejects the frozen lockfile",
-    "chromium crashes on screenshot",
+    "chromium crashes on a frozen screenshot, and pnpm rejects the frozen lockfile",
+    "chromium crashes on a frozen screenshot",
     "pnpm rejects the frozen lockfile",
     "the frozen lockfile, pnpm rejects it",
   ].map((summary, at) => line(summary, { ts: daysAgo(9 - at) }));
@@ -355,8 +355,8 @@ test("a lesson's draft and a hint's dialog offer only the remedy of the report t
 
 describe("after a trim", () => {
   const BRIDGED = [
-    "chromium crashes on screenshot, and pnpm rejects the frozen lockfile",
-    "chromium crashes on screenshot",
+    "chromium crashes on a frozen screenshot, and pnpm rejects the frozen lockfile",
+    "chromium crashes on a frozen screenshot",
     "pnpm rejects the frozen lockfile",
   ].map((summary, at) => line(summary, { ts: daysAgo(9 - at) }));
   const labels = async (say) => (await say("themes")).rows.map(({ title, count }) => [title, count]);

@@ -81,6 +81,45 @@ test("clusters Chinese", async () => {
   expect(await cluster(texts)).toEqual([[0, 2], [1, 3], [4]]);
 });
 
+test.each([
+  [
+    "Japanese",
+    "設定ファイルが見つからず起動できない",
+    "データベース接続がタイムアウトする",
+    "起動時に設定ファイルが見つからない",
+  ],
+  [
+    "Russian",
+    "Сервис не находит файл конфигурации",
+    "Соединение с базой обрывается",
+    "Файл конфигурации потерян, сервис стоит",
+  ],
+])("clusters %s", async (_, ...texts) => {
+  expect(await cluster(texts)).toEqual([[0, 2], [1]]);
+});
+
+test("a problem with hundreds of wordings stays one theme among other reports", async () => {
+  const others = reports(600);
+  const wording = (at) => `${DOCKER[at % 2]}: ${others[at].detail.split(" ", 3).join(" ")} ${at}`;
+  const themes = await cluster(others.flatMap((other, at) => (at % 3 ? [other] : [other, wording(at)])));
+  expect(Math.max(...themes.map(({ length }) => length))).toBeGreaterThan(190);
+});
+
+test("a decision that agrees with the themes moves no signal, and a split only its own", async () => {
+  const home = makeHome();
+  home.append(...reports(150).map(({ summary, detail }) => line(summary, { detail })));
+  const { core, view } = await openProduct(home);
+  const groups = async () => (await core.themes.all(view)).map(({ all }) => all.map(({ subject }) => subject));
+  const ids = (subjects) => subjects.map((group) => group.map(({ id }) => id).join()).sort();
+  const before = await groups();
+  const [titled, merged, [first, taken, ...rest]] = before.filter(({ length }) => length > 3);
+  await retitle(core, titled[0], "A title", "ada");
+  await merge(core, merged, { by: "ada" });
+  expect(ids(await groups())).toEqual(ids(before));
+  await split(core, taken, { by: "ada" });
+  expect(ids(await groups())).toEqual(ids([...before.filter(([one]) => one !== first), [first, ...rest], [taken]]));
+});
+
 test("recovers the causes of a generated backlog, letting other work run meanwhile", async () => {
   const generated = reports(1000);
   let ran = false;
@@ -89,7 +128,7 @@ test("recovers the causes of a generated backlog, letting other work run meanwhi
   });
   const clusters = await cluster(generated);
   const causes = generated.map(({ cause }) => cause);
-  expect(pairwiseQuality(clusters, causes).f1).toBeGreaterThan(0.7);
+  expect(pairwiseQuality(clusters, causes).f1).toBeGreaterThan(0.9);
   expect(ran).toBe(true);
 });
 
