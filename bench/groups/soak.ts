@@ -26,11 +26,11 @@ function* soakLines(): Generator<string> {
 
 /**
  * A million appends to a ledger that is trimmed in place as protoAgent's is, with alerts, commands and resolves all
- * along. The ledger stays the same size, so whatever the server gains, it has leaked.
+ * along. The ledger stays the same size, so the server should gain little more than the history of its resolves.
  */
 export const soak: Group = async function* () {
   const slack = await startFakeSlack();
-  // A list waits only briefly for new lines, so on a ledger that started empty the first one could rightly be empty.
+  // A list may be a moment behind the ledger. This one starts with entries, so an empty list is always a fault.
   const site = makeSite("S", slack.config);
   const server = await startServer(site, slack.env, ["--expose-gc"]);
   const { api } = server;

@@ -1,6 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
+import { AlertStore } from "../../../src/alerts/store.ts";
 import { DAY, SECOND } from "../../../src/text/time.ts";
+import { memoryLog } from "../../support/core.ts";
 import { line, put } from "../../support/home.ts";
 import { major, makeRig, many } from "./rig.ts";
 
@@ -89,4 +91,16 @@ test.each(["alerts.json", "alerts.jsonl"])("%s from a newer version is refused a
   put(path, '{"version":99}\n');
   await expect(rig.start()).rejects.toThrow("Upgrade frictiond");
   expect(readFileSync(path, "utf8")).toBe('{"version":99}\n');
+});
+
+test("a server that has lost its lock does not say that alerts still go out", async () => {
+  const log = memoryLog();
+  const state = {
+    readRecords: async () => ({ records: new Map(), damaged: 0 }),
+    writeRecords: () => Promise.reject(new Error("the lock is lost")),
+  };
+  const store = await AlertStore.open(state, log, async () => false);
+  store.ledgers.set("ledger", true);
+  await store.close({ isSaving: true });
+  expect([store.problem, log.lines]).toEqual([expect.stringContaining("the lock is lost"), []]);
 });
