@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { anId } from "../commands/grammar.ts";
 import { COMMANDS } from "../commands/table.ts";
@@ -19,6 +20,8 @@ import { addSetupCommand } from "./setup.ts";
 import { addTokenCommands } from "./token-commands.ts";
 
 export async function main(argv: string[], env: NodeJS.ProcessEnv): Promise<void> {
+  // Masking has hundreds of patterns, and V8 would compile each twice: first to interpret it, and then to run it fast.
+  setFlagsFromString("--no-regexp-tier-up");
   // A reader such as `head` may close the pipe early; that must not cut a resolve short.
   process.stdout.on("error", (error) => {
     if (codeOf(error) !== "EPIPE") throw error;
