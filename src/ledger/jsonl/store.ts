@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, FrictionError, fileError, messageOf } from "../../errors.ts";
 import { withFile } from "../../files/bytes.ts";
 import { createQueue, shared } from "../../files/queue.ts";
+import { statOf } from "../../files/version.ts";
 import type { Log } from "../../log.ts";
 import { MINUTE, NO_TIME, SECOND } from "../../text/time.ts";
 import type { Entry, Key } from "../entry.ts";
@@ -87,7 +88,6 @@ export class JsonlStore implements Store {
   }
 
   async read(keys: readonly Key[]): Promise<StoredLine[]> {
-    await this.#awaitMissing(keys);
     const attempt = async (fd: number, layout: Layout) => {
       const lines: StoredLine[] = [];
       const rows = keys.flatMap((key) => layout.rows.byKey.get(key) ?? []);
@@ -95,6 +95,12 @@ export class JsonlStore implements Store {
         ? lines
         : undefined;
     };
+    // Lines that are where they were can be read at once, while a look may be busy with a burst for seconds.
+    const { layout } = this.#follower;
+    const isKnown = layout && this.#follower.file?.ino === statOf(this.path)?.ino;
+    const found = isKnown && (await withFile(this.path, "r", (fd) => attempt(fd, layout)).catch(() => undefined));
+    if (found && found.length === keys.length) return found;
+    await this.#awaitMissing(keys);
     return (await this.#inTurn(() => this.#persist("read", attempt))) ?? [];
   }
 

@@ -393,3 +393,15 @@ describe("archiving", () => {
     expect(jsonLines(path)).toHaveLength(2);
   });
 });
+
+it("reads a known line without waiting for a burst to be taken in", async () => {
+  const home = makeHome();
+  home.append(line("early"));
+  const { store, keys, held } = await followStore(storeAt(home.ledger));
+  const [key] = keys();
+  home.append(Array.from({ length: 20_000 }, (_, at) => line(`late ${at}`)).join(""));
+  const refreshing = store.refresh();
+  expect(await store.read([key])).toMatchObject([{ entry: { summary: "early" } }]);
+  expect(held.size).toBeLessThan(20_001);
+  await refreshing;
+});
