@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, mkdtempSync, readFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SETTLED_MS } from "../../src/backlog/version.ts";
@@ -64,6 +64,11 @@ export function reporterOn({ ledger }: Site): () => void {
   return () => appendFileSync(ledger, newLine(summaries.pop() as string));
 }
 
+export const cacheDeleter =
+  ({ paths }: Site) =>
+  () =>
+    rmSync(join(paths.state, "cache"), { recursive: true, force: true });
+
 export const firstAgentIn = ({ ledger }: Site): string =>
   /"agent": ?"([^"]+)"/.exec(readFileSync(ledger, "latin1"))?.[1] as string;
 
@@ -75,7 +80,14 @@ export const agents: Group = async function* () {
     const name = size === "W" ? "agent-0" : firstAgentIn(site);
     const named = { ...site, env: { ...site.env, FRICTION_AGENT: name } };
     const prompt = { args: HOOK, event: START, expected: /OPEN FRICTION/, cwd: site.home };
-    const afterEntry = { ...prompt, before: reporterOn(site), runs: size === "S" ? 11 : 1 };
+    const afterEntry = { ...prompt, before: reporterOn(site), runs: 11 };
+    yield beside(`A hook that returns working state with no cache, ${size}`, 4, named, {
+      ...prompt,
+      before: cacheDeleter(site),
+      runs: 1,
+    });
+    // Ledgers that were written a moment ago are never passed over.
+    await sleep(SETTLED_MS);
     yield beside(`A hook that returns working state after a new entry, ${size}`, 4, named, afterEntry);
     await sleep(SETTLED_MS);
     yield beside(`The same when nothing has changed, ${size}`, 4, named, prompt);

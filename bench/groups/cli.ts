@@ -1,8 +1,6 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import type { Group } from "../measure.ts";
 import { makeSite } from "../site.ts";
-import { beside, reporterOn } from "./agents.ts";
+import { beside, cacheDeleter, reporterOn } from "./agents.ts";
 
 export const cli: Group = async function* () {
   for (const [name, size, within] of [
@@ -11,9 +9,8 @@ export const cli: Group = async function* () {
   ] as const) {
     const site = makeSite(size);
     const run = { args: [], expected: /Keeps coming back/, runs: 7 };
-    const forget = () => rmSync(join(site.paths.state, "cache"), { recursive: true, force: true });
     yield beside(`friction, ${name}`, within, site, run);
     yield beside(`friction after a new report, ${name}`, within, site, { ...run, before: reporterOn(site) });
-    yield beside(`friction with no cache, ${name}`, within, site, { ...run, before: forget, runs: 3 });
+    yield beside(`friction with no cache, ${name}`, within, site, { ...run, before: cacheDeleter(site), runs: 3 });
   }
 };

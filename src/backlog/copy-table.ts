@@ -162,18 +162,20 @@ export class CopyTable {
     const base = this.#last.end;
     // In Latin-1 a character is a byte, so a place in the text is a place in the file.
     const text = bytes.toString("latin1", 0, bytes.lastIndexOf("\n") + 1);
+    const mayHaveStamps = text.includes("resolved_at");
     let start = 0;
     for (let end = -1; end + 1 < text.length; ) {
       start = end + 1;
       end = text.indexOf("\n", start);
       const line = text.slice(start, end);
-      const place = line.includes("resolved_at") ? undefined : { offset: base + start, length: end - start };
+      const place =
+        mayHaveStamps && line.includes("resolved_at") ? undefined : { offset: base + start, length: end - start };
       // Parsing takes most of the time, and a whole line for a ledger that we know needs none.
       const opening = place && line.endsWith('"}}') ? NAME.exec(line)?.[1] : undefined;
       const copies = opening === undefined ? undefined : this.#copiesFor(opening);
       const change = copies ? undefined : decodeRecord(COPIES, bytes.toString("utf8", start, end), this.#path);
       const name = change?.[0] ?? opening ?? "";
-      const ours = this.#ours.get(name);
+      const ours = this.#ours.size > 0 ? this.#ours.get(name) : undefined;
       if (ours && !ours.isStored) continue;
       this.hasNews ||= !ours || !place;
       if (change) this.#apply(change, place);

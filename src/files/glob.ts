@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
 import { join, parse, sep } from "node:path";
 import { codeOf } from "../errors.ts";
 
@@ -44,7 +44,7 @@ const isDenied = (error: unknown) => codeOf(error) === "EACCES" || codeOf(error)
 /** Unlike `existsSync`, true where a folder that we may not enter keeps us from knowing. */
 export function mayExist(path: string): boolean {
   try {
-    return statSync(path, { throwIfNoEntry: false }) !== undefined;
+    return existsSync(path) || statSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch (error) {
     return isDenied(error);
   }
