@@ -36,7 +36,8 @@ export async function serve(
   process.on("unhandledRejection", (error) => log.error(`Unexpected failure: ${(error as Error)?.stack ?? error}`));
 
   // Left to itself, V8 lets the heap grow to several times what is in use before it collects.
-  setFlagsFromString("--heap-growing-percent=30");
+  // While it loads, nearly all is in use, so collecting often would only slow the start.
+  setFlagsFromString("--heap-growing-percent=60");
   const core = await openCore(invocation, log);
   const stops: (() => unknown)[] = [() => core.close()];
   try {
@@ -56,6 +57,7 @@ export async function serve(
       stops.unshift(part.stop);
       banner.push(...part.banner);
     }
+    setFlagsFromString("--heap-growing-percent=20");
     const setups = PLATFORM_NAMES.map((name) => `"friction setup ${name}"`).join(" or ");
     if (isAlone) banner.push(`No chat platform is set; ${setups} adds one.`);
     if (hasChat) banner.push("Terminal: Enter lists the worst friction, help lists the commands, and Ctrl-D quits.");

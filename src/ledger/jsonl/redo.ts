@@ -129,7 +129,7 @@ async function copySpliced(fd: number, redo: number, splices: Splice[], end: num
     const chunk = joinBlankRoom(readAt(fd, base, limit - base + 1, buffer), false).subarray(0, limit - base);
     const parts: Buffer[] = [];
     for (let splice = splices[next]; splice && splice.offset <= limit; splice = splices[++next]) {
-      const spaces = Buffer.alloc(splice.length + growthOf(splice, next) - splice.bytes.length, " ");
+      const spaces = Buffer.allocUnsafe(splice.length + growthOf(splice, next) - splice.bytes.length).fill(" ");
       parts.push(chunk.subarray(at - base, splice.offset - base), splice.bytes, spaces);
       at = splice.offset + splice.length;
     }
