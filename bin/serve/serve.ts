@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { pino } from "pino";
 import { loadPlatforms } from "../../adapters/platforms.ts";
 import { localCaller } from "../../adapters/terminal/caller.ts";
@@ -16,6 +15,7 @@ import { EXIT, type Invocation } from "../invocation.ts";
 import { openChat } from "../open-chat.ts";
 import { databases, openCore } from "../open-core.ts";
 import { plainLog } from "../plain-log.ts";
+import { limitHeapGrowth } from "./heap.ts";
 import { PARTS } from "./parts.ts";
 import type { Part, Server } from "./server.ts";
 
@@ -35,9 +35,7 @@ export async function serve(
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => end());
   process.on("unhandledRejection", (error) => log.error(`Unexpected failure: ${(error as Error)?.stack ?? error}`));
 
-  // Left to itself, V8 lets the heap grow to several times what is in use before it collects.
-  // While it loads, nearly all is in use, so collecting often would only slow the start.
-  setFlagsFromString("--heap-growing-percent=60");
+  limitHeapGrowth();
   const core = await openCore(invocation, log);
   const stops: (() => unknown)[] = [() => core.close()];
   try {
@@ -57,7 +55,6 @@ export async function serve(
       stops.unshift(part.stop);
       banner.push(...part.banner);
     }
-    setFlagsFromString("--heap-growing-percent=20");
     const setups = PLATFORM_NAMES.map((name) => `"friction setup ${name}"`).join(" or ");
     if (isAlone) banner.push(`No chat platform is set; ${setups} adds one.`);
     if (hasChat) banner.push("Terminal: Enter lists the worst friction, help lists the commands, and Ctrl-D quits.");
