@@ -22,6 +22,8 @@ export interface Indexed {
   time: number;
 }
 
+/** A saved index starts with how many numbers it has, and how many open entries: -1 if none at all is the agent's. */
+const HEADER = 2;
 const COLUMNS = 5;
 /** Fewer lines, with fewer new signals to mask, are read as quickly as an index is saved. */
 const FEWEST_SAVED = { lines: 150, signals: 10 };
@@ -44,6 +46,9 @@ export class IndexedStore extends KeepingStore {
   /** The lines whose places are saved: the agent's, and those that may have copies, which must not seem dropped. */
   readonly #saved: Key[] = [];
   #resumed: Iterable<Key> = [];
+  /** The low 32 bits of the other lines' keys: those that this process has read, and those before the bookmark. */
+  readonly #unsaved: number[] = [];
+  #unread = new Int32Array(0);
   readonly #hashes = new Map<number, Pick<Indexed, "signal" | "pattern">>();
   #report: (change: Change) => void = () => {};
   #linesRead = 0;
@@ -68,6 +73,10 @@ export class IndexedStore extends KeepingStore {
     this.#report = listener;
     this.#load();
     await super.follow((change) => this.#take(change));
+    if (this.#mayRepeatUnread()) {
+      this.#unread = new Int32Array(0);
+      this.distrust();
+    }
     await this.refresh();
   }
 
@@ -87,15 +96,18 @@ export class IndexedStore extends KeepingStore {
     const isWorthIt = this.#linesRead >= FEWEST_SAVED.lines || this.#hashes.size >= FEWEST_SAVED.signals;
     const bookmark = isWorthIt && this.bookmark([...this.#resumed, ...this.#saved]);
     if (!bookmark) return;
-    const numbers = new Float64Array(1 + COLUMNS * this.#open.size + bookmark.length);
+    const numbers = new Float64Array(HEADER + COLUMNS * this.#open.size + bookmark.length);
     let at = 0;
+    numbers[at++] = numbers.length;
     numbers[at++] = this.hasAny ? this.#open.size : -1;
     for (const { key, signal, pattern, mayBeMajor, time } of this.#open.values()) {
       numbers.set([key, signal, pattern, mayBeMajor, time], at);
       at += COLUMNS;
     }
     numbers.set(bookmark, at);
-    this.#cache.write(this.#cacheKey, Buffer.from(numbers.buffer));
+    const parts = [numbers, this.#unread, Int32Array.from(this.#unsaved)];
+    const bytes = parts.map(({ buffer, byteOffset, byteLength }) => Buffer.from(buffer, byteOffset, byteLength));
+    this.#cache.write(this.#cacheKey, Buffer.concat(bytes));
   }
 
   get #cacheKey(): string {
@@ -105,17 +117,30 @@ export class IndexedStore extends KeepingStore {
   #load(): void {
     const bytes = this.#cache.read(this.#cacheKey);
     if (!bytes) return;
-    const numbers = new Float64Array(new Uint8Array(bytes).buffer);
+    const { buffer } = new Uint8Array(bytes);
+    const numbers = new Float64Array(buffer, 0, new Float64Array(buffer, 0, 1)[0]);
     const number = (at: number) => numbers[at] as number;
-    const end = 1 + COLUMNS * Math.max(0, number(0));
+    const end = HEADER + COLUMNS * Math.max(0, number(1));
     const keys = this.resume(numbers.subarray(end));
     if (!keys) return;
-    this.hasAny = number(0) >= 0;
+    this.hasAny = number(1) >= 0;
+    this.#unread = new Int32Array(buffer, numbers.byteLength);
     this.#resumed = keys;
-    for (let at = 1; at < end; at += COLUMNS) {
+    for (let at = HEADER; at < end; at += COLUMNS) {
       const [key, signal, pattern] = [number(at), number(at + 1), number(at + 2)];
       this.#open.set(key, { key, signal, pattern, mayBeMajor: number(at + 3), time: number(at + 4) });
     }
+  }
+
+  /** A line that equals an earlier one, or has its `entry_id`, gets its right key only once that one has been read. */
+  #mayRepeatUnread(): boolean {
+    const unread = this.#unread;
+    if (unread.length === 0) return false;
+    const read = this.#saved.map((key) => key | 0).concat(this.#unsaved);
+    // The search that is built in is the quicker by far, but takes a pass for each line.
+    if (read.length < FEWEST_SAVED.lines) return read.some((bits) => unread.includes(bits));
+    const all = new Set(read);
+    return unread.some((bits) => all.has(bits));
   }
 
   #take({ put, gone, arrival }: Change): void {
@@ -126,6 +151,7 @@ export class IndexedStore extends KeepingStore {
       this.#open.delete(entry.key);
       const mayBeOwn = this.#mayBeOwn(entry);
       if (mayBeOwn || entry.line !== "") this.#saved.push(entry.key);
+      else this.#unsaved.push(entry.key | 0);
       if (!mayBeOwn) continue;
       this.hasAny = true;
       if (entry.isDropped) dropped.push(entry);

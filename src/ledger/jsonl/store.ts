@@ -167,6 +167,11 @@ export class JsonlStore implements Store {
     return this.#follower.resume(bookmark);
   }
 
+  /** Makes the next look read the whole file. */
+  protected distrust(): void {
+    this.#follower.distrust();
+  }
+
   get #looksUnfinished(): boolean {
     const { layout, file } = this.#follower;
     return layout?.isTorn === true || file?.size === 0;

@@ -219,3 +219,34 @@ test("through appends, trims, resolves and decisions, a large ledger's index giv
   });
   await fc.assert(property, { seed: 19, numRuns: 6, endOnFailure: true });
 });
+
+const filler = (agent) => Array.from({ length: 100 }, (_, at) => line(`${agent} met wall ${at}`, { agent }));
+
+test("a reopen in the middle of a large ledger reaches a prompt that follows a later entry", async () => {
+  const { home, agents, cached, say } = rig();
+  home.append(...filler("ann"), major(SUMMARIES[0], { agent: "kit" }), ...filler("bo"));
+  await say(`resolve ${idOf(0)}`);
+  expect((await cached(agents[2])).block).toBe("");
+  await say(`reopen ${idOf(0)}`);
+  home.append(line("one more", { agent: "ann" }));
+  expect((await cached(agents[2])).block).toContain(SUMMARIES[0]);
+});
+
+test.each([
+  ["an entry_id", { entry_id: "1" }, []],
+  ["a time and text", { ts: "2026-03-01T10:00:00Z" }, []],
+  ["an undated text", { ts: undefined }, ["cy", "di"]],
+])(
+  "a line that shares %s with another agent's earlier one counts as in a fresh reading",
+  async (_, fields, between) => {
+    const { home, agents, cached, withCore } = rig();
+    home.append(line(SUMMARIES[0], { agent: "ann", ...fields }), ...filler("ann"), ...filler("bo"));
+    await cached(agents[2]);
+    home.append(...between.flatMap(filler), major(SUMMARIES[0], { agent: "kit", ...fields }));
+    await withCore((core) => core.majorCopies.keep()());
+    const fresh = await withCore((core) => workingState({ core, agent: agents[2] }));
+    expect(await cached(agents[2])).toEqual(fresh);
+    home.append(line("one more", { agent: "ann" }));
+    expect(await cached(agents[2])).toEqual(fresh);
+  },
+);
