@@ -26,6 +26,8 @@ export interface Anchor {
   signals: Set<string>;
   seq: number;
   title?: Decision<"title">;
+  /** A merge made one theme of this and another that had been decided. */
+  isJoined?: boolean;
 }
 
 function join(groups: Groups, ids: readonly string[]): void {
@@ -83,6 +85,9 @@ export const DECIDED: Fold<Decided, "merge" | "split" | "title"> = {
     for (const theme of decision.themes) {
       const kept = anchor(decided, theme, decision.seq);
       if (decision.type === "title") kept.title = decision;
+      if (decision.type !== "merge") continue;
+      for (const other of decision.signals.flatMap((id) => decided.anchorsOf.get(id) ?? []))
+        if (other !== kept) other.isJoined = kept.isJoined = true;
     }
   },
 };

@@ -16,6 +16,9 @@ const LINKS: Fold<Map<string, string>, "link"> = {
   },
 };
 
+const latestTitle = (anchors: readonly Anchor[]) =>
+  anchors.flatMap(({ title }) => title ?? []).sort((a, b) => b.seq - a.seq)[0]?.title;
+
 /** What a theme has that outlasts any one of its signals: its id, its title, its resolve and its issue. */
 export class Names {
   readonly #backlog: Backlog;
@@ -42,14 +45,15 @@ export class Names {
     const ids = anchorsOf.size > 0 ? group.map(({ id }) => id).concat(former) : [];
     const near = new Set(ids.flatMap((id) => anchorsOf.get(id) ?? []));
     const own = [...near].filter((anchor) => this.#keeperOf(anchor) === group).sort((a, b) => a.seq - b.seq);
-    const titles = own.flatMap(({ title }) => title ?? []).sort((a, b) => b.seq - a.seq);
-    const digits = own[0]?.id ?? (group[0] as Subject).id;
+    // What is left of a trimmed theme may drift into another, which must not lose its own id and title to it.
+    const present = own.filter(({ signals, isJoined }) => isJoined || [...signals].some((id) => this.#subject(id)));
+    const digits = (present[0] ?? own[0])?.id ?? (group[0] as Subject).id;
     const gone = former.concat(own.flatMap(({ signals }) => [...signals].filter((id) => !this.#subject(id))));
     if (own.length + gone.length > 0) this.#decidedGroups.add(group);
     return {
       id: `t${this.#backlog.signals.shortId(digits)}`,
       wholeId: `t${digits}`,
-      title: titles[0]?.title ?? "",
+      title: latestTitle(present) ?? latestTitle(own) ?? "",
       past: gone.length > 0 ? this.#pastOf(gone) : undefined,
     };
   }

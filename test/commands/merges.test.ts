@@ -400,3 +400,23 @@ describe("after a trim", () => {
     expect(github.issues[0].posted).toMatchObject([{ body: expect.stringContaining("This is back") }]);
   });
 });
+
+test.each([
+  ["keeps its own id and title", false, 1],
+  ["has the older id if the two were merged", true, 0],
+])("a titled theme that takes in what is left of another %s", async (_, isMerged, kept) => {
+  const summaries = ["chromium crashes on a blank screenshot", "pnpm rejects the frozen lockfile"];
+  const [older, newer, both] = [...summaries, `${summaries[0]}, and pnpm rejects the lockfile`].map((summary, at) =>
+    line(summary, { ts: daysAgo(9 - at) }),
+  );
+  const { say, home, idOf } = await productOn([older, newer]);
+  const ids = summaries.map(idOf);
+  for (const at of [0, 1, 0]) await say(`title ${ids[at]} Theme ${at}`);
+  if (isMerged) await say(`merge ${ids.join(" ")}`);
+  home.append(both);
+  expect((await say(`show t${ids[0]}`)).data.signals).toHaveLength(isMerged ? 3 : 2);
+  replace(home.ledger, newer + both);
+  const { themes } = (await say("themes", OPERATOR, JSON_FLAG)).data;
+  expect(themes).toMatchObject([{ id: `t${ids[kept]}`, label: `Theme ${kept}` }]);
+  for (const id of ids) expect((await say(`show t${id}`)).data.signals).toHaveLength(2);
+});
