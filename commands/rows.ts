@@ -35,7 +35,7 @@ export function plainRow(signal: Signal, { core, view, now }: Context): Row {
   const merged = core.merges.setOf(signal.subject);
   const together = merged.length > 1 ? view.of(merged).length : 1;
   if (together > 1) notes.push(`${number(together)} merged`);
-  if (signal.regressed || core.themes.of(view, signal.subject)?.isBack(signal)) notes.push("regressed");
+  if (core.themes.isBack(view, signal)) notes.push("regressed");
   if (signal.open && signal.dropped > 0) {
     notes.push(
       signal.dropped === signal.count ? "no longer in its ledger" : `${number(signal.dropped)} no longer in the ledger`,

@@ -87,6 +87,11 @@ export class Themes extends Upkeep {
     return (await this.all(view)).filter(({ isListed }) => isListed);
   }
 
+  /** Whether a signal is regressed, by itself or by its theme. */
+  isBack(view: View, signal: Signal): boolean {
+    return this.of(view, signal.subject)?.isBack(signal) ?? signal.regressed;
+  }
+
   /** The signals in view that are regressed, by themselves or by their themes. */
   async regressed(view: View): Promise<Set<Subject>> {
     const themes = (await this.all(view)).filter(({ regressed }) => regressed);

@@ -109,3 +109,21 @@ test("a theme's issue leaves out what is unticked", async () => {
   await expect.poll(() => page.locator("dialog pre").textContent()).not.toContain(LOCKFILE[2]);
   await expectText(page.locator("dialog pre"), LOCKFILE[0]);
 });
+
+test("a new wording of a resolved theme is marked as regressed", async () => {
+  const resolved_at = "2026-06-01T10:00:00Z";
+  const [old, back] = [line(LOCKFILE[0], { resolved_at }), line(LOCKFILE[1], { ts: "2026-06-02T10:00:00Z" })];
+  const { page } = await openConsole([old, back]);
+  expect(await rowOf(page, LOCKFILE[1]).textContent()).toContain("regressed");
+});
+
+test("a short notice takes one line", async () => {
+  const { page } = await openConsole(reports());
+  for (const summary of [DATABASE, TYPO]) await page.getByLabel(`Select ${summary}`).click();
+  await button(page, "Merge").click();
+  const notice = page.getByRole("status");
+  const [undo, dismiss] = await Promise.all(
+    [/^Undo/, "Dismiss"].map((name) => notice.getByRole("button", { name }).boundingBox()),
+  );
+  expect(dismiss.x).toBeGreaterThan(undo.x);
+});
