@@ -30,6 +30,13 @@ interface Place {
   length: number;
 }
 
+interface OwnChange {
+  change: RecordChange<Copy>;
+  isStored: boolean;
+  /** The copy that it amends. */
+  before?: Copy | undefined;
+}
+
 export type Keys = Pick<KeyMap<unknown>, "size" | "has" | "forEach">;
 
 const READ_BYTES = 64 * 1024;
@@ -49,7 +56,9 @@ export class CopyTable {
   readonly #records: ReturnType<typeof fileRecords>;
   readonly #byLedger = new Map<string, { ledger: LedgerFile; copies: KeyMap<Copy | Place> }>();
   /** What this process has changed and not yet read back. Until it is stored, a reading must not undo it. */
-  readonly #ours = new Map<string, { change: RecordChange<Copy>; isStored: boolean }>();
+  readonly #ours = new Map<string, OwnChange>();
+  /** Those that could not be stored, which go with the next write. */
+  readonly #failed: OwnChange[] = [];
   #version = "";
   #last = NO_LINE;
 
@@ -94,21 +103,39 @@ export class CopyTable {
 
   /** The changes count at once. Returns the function that stores them. */
   change(copies: readonly Copy[], location: string, needless: readonly Key[]): () => Promise<void> {
-    const changes = [
-      ...needless.map((key): RecordChange<Copy> => [nameOf(location, key), null]),
-      ...copies.map((copy): RecordChange<Copy> => [nameOf(location, copy.key), copy]),
+    const ours = [
+      ...needless.map((key): OwnChange => ({ change: [nameOf(location, key), null], isStored: false })),
+      ...copies.map((copy): OwnChange => {
+        return { change: [nameOf(location, copy.key), copy], isStored: false, before: this.held(location, copy.key) };
+      }),
     ];
-    const ours = changes.map((change) => ({ change, isStored: false }));
     for (const one of ours) {
       this.#ours.set(one.change[0], one);
       this.#apply(one.change);
     }
-    return async () => {
+    return () => this.#store(this.#failed.splice(0).filter(this.#isLatest).concat(ours));
+  }
+
+  readonly #isLatest = (one: OwnChange) => this.#ours.get(one.change[0]) === one;
+
+  async #store(ours: OwnChange[]): Promise<void> {
+    const changes = ours.map(({ change }) => change);
+    try {
       await this.#records.writeRecords(COPIES, changes);
-      for (const one of ours) one.isStored = true;
-      this.#readOn();
-      for (const one of ours) if (this.#ours.get(one.change[0]) === one) this.#ours.delete(one.change[0]);
-    };
+    } catch (error) {
+      for (const one of ours.filter(this.#isLatest)) {
+        if (!one.before) this.#failed.push(one);
+        else {
+          // Whoever asked for an amendment is told that it failed, so it is taken back.
+          this.#ours.delete(one.change[0]);
+          this.#apply([one.change[0], one.before]);
+        }
+      }
+      throw error;
+    }
+    for (const one of ours) one.isStored = true;
+    this.#readOn();
+    for (const one of ours.filter(this.#isLatest)) this.#ours.delete(one.change[0]);
   }
 
   #apply([name, copy]: RecordChange<Copy>, place?: Place): void {

@@ -1,6 +1,6 @@
-import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, promises, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Core } from "../../../src/core.ts";
 import { keepCurrent } from "../../../src/keep-current.ts";
 import { DAY } from "../../../src/text/time.ts";
@@ -188,3 +188,38 @@ test.each(["builder", "bücher"])(
     ]);
   },
 );
+
+/** Runs `work` while no copy can be stored. */
+async function withFullDisk(work) {
+  const { open } = promises;
+  const full = Object.assign(new Error("no space left on device"), { code: "ENOSPC" });
+  const spy = vi.spyOn(promises, "open");
+  spy.mockImplementation((path, ...rest) =>
+    path.includes("major-copies") ? Promise.reject(full) : open(path, ...rest),
+  );
+  await work().finally(() => spy.mockRestore());
+}
+
+test("a copy that could not be stored is stored with the next", async () => {
+  const home = makeHome();
+  const { core } = await openProduct(home, { watch: true });
+  async function report(summary) {
+    home.append(major(summary));
+    await core.catchUp();
+    await core.majorCopies.settled();
+  }
+  await withFullDisk(() => report("first"));
+  await report("second");
+  writeFileSync(home.ledger, line("minor"));
+  expect((await listed(await openProduct(home))).map(([title]) => title)).toEqual(["second", "first", "minor"]);
+});
+
+test("a dropped major whose resolve could not be stored can be resolved again", async () => {
+  const { home, ledger } = await readByServer(major("disk full"));
+  rmSync(ledger);
+  const product = await openProduct(home);
+  await withFullDisk(() => product.say("resolve disk full"));
+  expect(await listed(product)).toEqual([["disk full", 1, true]]);
+  await product.say("resolve disk full");
+  expect(await listed(await openProduct(home))).toEqual([]);
+});
