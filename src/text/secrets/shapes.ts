@@ -202,7 +202,7 @@ const WITH_A_NAME: Shape[] = [
   {
     example: "kind: Secret\ndata:\n  url: §",
     pattern:
-      /\n(?<=\n {0,8}(?:data|stringData):\r?\n(?: {2,12}[^\n]{1,2000}\n){0,20}) {2,12}[\w.-]{1,64}: (?<!\n {0,12}(?:name|namespace|type|kind): )/g,
+      /\n(?<=\n {0,8}(?:data|stringData):\r?\n(?: {2}[^\n]{1,2000}\n){0,20}) {2,12}[\w.-]{1,64}: (?<!\n {0,12}(?:name|namespace|type|kind): )/g,
   },
   {
     example: "tried § as the password",
@@ -269,7 +269,7 @@ export const NAME_KEYWORD = new RegExp(String.raw`${NAME_STEM.source}|identified
 
 /**
  * Most text has no secret, so a group is tried only if its keyword is found. Every match must hold that keyword. No
- * pattern can backtrack further than a bounded repeat.
+ * pattern can backtrack further than a bounded repeat, and a repeated group may match a text in only one way.
  */
 export const SHAPES: [keyword: RegExp, shapes: Shape[]][] = [
   [

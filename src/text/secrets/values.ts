@@ -106,7 +106,7 @@ export function isRandom(value: string): boolean {
 }
 
 /** Words with marks between them, and perhaps a version or a number: `prod-db-v2`, `users_email_key2`. */
-const NAME = /^[a-z]+\d{0,2}(?:[-_./:]+(?:[a-z]+(?:\d{0,2}[a-z]?|\d00)|\d+))+$/i;
+const NAME = /^[a-z]+\d{0,2}(?:[-_./:]+(?:[a-z]+(?:\d{1,2}[a-z]?|\d00)?|\d+))+$/i;
 /** This has a name of its own to be judged by. */
 const SETTING = /^[a-z_.-]+=[^=]/i;
 

@@ -227,6 +227,14 @@ const mixtures = fc
   )
   .map((pieces) => pieces.join(""));
 
+// A pattern that could match each line or word in two ways would never finish with these.
+it("gets through deeply indented YAML, and a long name with many parts", () => {
+  const yaml = `auth:\n${"        nested: setting\n".repeat(40)}`;
+  expect(mask(yaml)).toBe(yaml);
+  expect(mask(`kind: Secret\ndata:\n${"        a: |\n".repeat(19)}        url: aHVudGVyMg==\n`)).not.toContain("aHVud");
+  expect(mask(`the password for staging is a1${"-an".repeat(32)}#x`)).toBe("the password for staging is [redacted]");
+});
+
 it("never throws, and changes nothing more the second time", () => {
   fc.assert(
     fc.property(
