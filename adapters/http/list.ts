@@ -89,7 +89,6 @@ async function signalPage(core: Core, view: View, filter: Filter, query: Query) 
   const { signals, ...figures } = await pageOf(view, filter, query.sort, query);
   const now = core.clock();
   const extras = signals.map((signal) => ({
-    regressed: core.themes.isBack(view, signal),
     plot: query.plot ? plotOf(signal, query.plot, now) : undefined,
     theme: query.themes ? markOf(core, view, signal.subject) : undefined,
   }));

@@ -28,9 +28,10 @@ export interface ChangedEntry {
   entry: Entry;
 }
 
-/** What a filter needs to ask of the themes. */
+/** What a filter or a list needs to ask of the themes. */
 export interface ThemeLookups {
   regressed(view: object): Promise<Set<Subject>>;
+  isBack(view: object, signal: Signal): boolean;
   named(view: object, id: string): Promise<(readonly Signal[])[]>;
 }
 

@@ -102,7 +102,7 @@ export async function itemsOf(view: View, signals: readonly Signal[]): Promise<I
         signal.open || !signal.resolution ? "" : formatTime(signal.resolution.time) || shownText(signal.resolution.at),
       agents: agentsOf(signal),
       owners: signal.owners.toSorted(),
-      regressed: signal.regressed,
+      regressed: view.backlog.themes?.isBack(view, signal) ?? signal.regressed,
       muted: signal.subject.muted,
       assignee: nameOf(signal.subject.assignee ?? ""),
       dropped: signal.dropped,

@@ -203,6 +203,7 @@ test("a resolved theme that comes back in other words is regressed everywhere, a
   await say(`resolve ${id} reason:pinned`, OPERATOR, { confirmed: true });
   time.now += 10 * DAY;
   home.append(line(REWORDED, { ts: daysAgo(-9) }));
+  expect((await say("list is:regressed", OPERATOR, { json: true })).data.items).toMatchObject([{ regressed: true }]);
   expect((await say("list is:regressed")).rows).toMatchObject([
     { title: REWORDED, notes: expect.arrayContaining(["regressed"]) },
   ]);
