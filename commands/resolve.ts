@@ -139,7 +139,7 @@ async function resolveTarget(target: Target, command: string, context: Context, 
 }
 
 /** Stamps the entries as one action by this caller, and offers Undo. */
-export async function resolveSelection(
+async function resolveSelection(
   selection: Selection,
   reason: string,
   context: Context,

@@ -126,7 +126,7 @@ export function withBareIds(words: string, view: View): string {
 }
 
 /** Summaries hold commit hashes too, so bare digits are an id only if a signal has it. `id:` leaves no doubt. */
-export function idsIn(view: View, text: string): string[] | undefined {
+function idsIn(view: View, text: string): string[] | undefined {
   const ids = text.split(/[\s,]+/).map((word) => {
     const marked = /^id[:=](t?[0-9a-f]{4,16})$/i.exec(word)?.[1] ?? /^t[0-9a-f]{8,16}$/i.exec(word)?.[0];
     return marked ?? (/^[0-9a-f]{8,16}$/i.test(word) && view.withId(word).length > 0 ? word : undefined);

@@ -3,7 +3,7 @@ import type { Addressee, SentReply } from "../history/answer.ts";
 import type { HintMatch } from "./match.ts";
 
 /** Starts each line of an operator's words. `inert` takes these brackets out of all other text. */
-export const MARK = "⟦OPERATOR⟧";
+const MARK = "⟦OPERATOR⟧";
 
 const marked = (text: string) => text.replace(/^/gm, `${MARK} `);
 

@@ -51,7 +51,6 @@ export class IndexedStore extends KeepingStore {
   #unread = new Int32Array(0);
   readonly #hashes = new Map<number, Pick<Indexed, "signal" | "pattern">>();
   #report: (change: Change) => void = () => {};
-  #linesRead = 0;
 
   constructor(
     file: LedgerFile,
@@ -93,7 +92,8 @@ export class IndexedStore extends KeepingStore {
   }
 
   save(): void {
-    const isWorthIt = this.#linesRead >= FEWEST_SAVED.lines || this.#hashes.size >= FEWEST_SAVED.signals;
+    const linesRead = this.#saved.length + this.#unsaved.length;
+    const isWorthIt = linesRead >= FEWEST_SAVED.lines || this.#hashes.size >= FEWEST_SAVED.signals;
     const bookmark = isWorthIt && this.bookmark([...this.#resumed, ...this.#saved]);
     if (!bookmark) return;
     const numbers = new Float64Array(HEADER + COLUMNS * this.#open.size + bookmark.length);
@@ -147,7 +147,6 @@ export class IndexedStore extends KeepingStore {
     const dropped: Entry[] = [];
     for (const key of gone) this.#open.delete(key);
     for (const entry of put) {
-      this.#linesRead++;
       this.#open.delete(entry.key);
       const mayBeOwn = this.#mayBeOwn(entry);
       if (mayBeOwn || entry.line !== "") this.#saved.push(entry.key);

@@ -4,7 +4,7 @@ import { MASK, mask } from "../text/secrets.ts";
 import { commandShape, type OmitContents } from "./command-shape.ts";
 import type { ToolCall } from "./toolset.ts";
 
-export const OMITTED = "[omitted]";
+const OMITTED = "[omitted]";
 
 // Far more than a detail can hold, and little enough that no input is costly. Everything is cut before it is masked.
 const DEEPEST = 5;

@@ -69,7 +69,7 @@ const PLACEHOLDERS = [
   /^(?:str|string|int|number|bool|boolean|bytes|text|any|SecretStr)$/i,
 ];
 
-export const isPlaceholder = (value: string): boolean => PLACEHOLDERS.some((pattern) => pattern.test(value));
+const isPlaceholder = (value: string): boolean => PLACEHOLDERS.some((pattern) => pattern.test(value));
 
 /** Code that fetches a value: `getToken(user)`, `os.environ[`, `args.password`. */
 const CODE =
